@@ -1,0 +1,56 @@
+//! Circuit files: old Bristol, Bristol Fashion and SCAPI, with named or truth-table gates.
+
+mod gates;
+mod header;
+mod interface;
+mod text;
+mod truth_table;
+mod wires;
+mod write;
+
+pub use interface::{BitOrder, Naming, ValueOptions};
+pub use write::{Dialect, to_bristol};
+
+use super::{Builder, Circuit};
+use crate::{Error, Result};
+use header::Header;
+use text::Lines;
+use wires::Wires;
+
+/// The largest file that is read or written.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+/// More gates than a file within [`MAX_FILE_BYTES`] can list one by one, though truth tables can expand to more.
+const MAX_FILE_GATES: usize = 1 << 25;
+
+fn file_limit() -> Error {
+    Error::LimitExceeded(format!("A circuit file is limited to 256 MiB and 2^25 ({MAX_FILE_GATES}) gates."))
+}
+
+/// Reads a circuit file, whatever its format.
+pub fn parse(file: &[u8], naming: &Naming) -> Result<Circuit> {
+    if file.len() > MAX_FILE_BYTES {
+        return Err(file_limit());
+    }
+    let text = text::normalise(file);
+    let mut lines = Lines::new(&text);
+    let header = Header::read(&mut lines)?;
+
+    let builder = Builder::new(header.input_bits());
+    let mut wires = Wires::new(&builder, &header, text.len())?;
+    let mut listed = 0;
+    for line in lines {
+        gates::read(&line, &mut wires)?;
+        listed += 1;
+        if builder.gate_count() > MAX_FILE_GATES {
+            return Err(file_limit());
+        }
+    }
+    if listed != header.gates {
+        return Err(Error::InvalidCircuit {
+            line: header.first_line,
+            cause: format!("the header announces {} gates, but the file lists {listed}", header.gates),
+        });
+    }
+    let outputs = wires.outputs()?;
+    interface::attach(builder.finish(&outputs), &header, naming)
+}

@@ -1,0 +1,62 @@
+//! AES-128 as ten calls, each a round together with its step of the key schedule: 200 S-boxes, so 6,400 AND gates.
+
+use std::array;
+
+use super::{Lowering, arithmetic};
+use crate::circuit::{Builder, Wire, Word};
+use crate::primitives::aes::{ROUND_CONSTANTS, SHIFT_ROWS, sbox, times_x};
+
+type Byte<'a> = [Wire<'a>; 8];
+/// In the order of FIPS-197: row r of column c is byte 4c + r.
+type State<'a> = [Byte<'a>; 16];
+
+pub fn encrypt(lowering: &mut Lowering, key: &Word, block: &Word) -> Word {
+    let mut state = arithmetic::xor(lowering, key, block);
+    let mut key = key.clone();
+    for (index, constant) in ROUND_CONSTANTS.into_iter().enumerate() {
+        let last = index + 1 == ROUND_CONSTANTS.len();
+        let constant = Word::constant((0..8).map(|bit| constant >> bit & 1 == 1));
+        let result = lowering.call(("aes round", [last.into(), 0, 0]), [&state, &key, &constant], || {
+            Builder::build(264, |_, wires| {
+                let key = next_round_key(to_state(&wires[128..]), array::from_fn(|bit| wires[256 + bit]));
+                [round(to_state(wires), key, last), key].into_iter().flat_map(to_wires).collect()
+            })
+        });
+        (state, key) = result.split_at(128);
+    }
+    state
+}
+
+/// Bytes are a big-endian number, so the first byte is on the last eight wires.
+fn to_state<'a>(wires: &[Wire<'a>]) -> State<'a> {
+    array::from_fn(|byte| array::from_fn(|bit| wires[8 * (15 - byte) + bit]))
+}
+
+fn to_wires(state: State<'_>) -> impl Iterator<Item = Wire<'_>> {
+    state.into_iter().rev().flatten()
+}
+
+fn xor<'a>(a: Byte<'a>, b: Byte<'a>) -> Byte<'a> {
+    array::from_fn(|bit| a[bit] ^ b[bit])
+}
+
+fn round<'a>(state: State<'a>, key: State<'a>, last: bool) -> State<'a> {
+    let shifted = SHIFT_ROWS.map(|source| sbox(state[usize::from(source)]));
+    let mixed = if last { shifted } else { mix_columns(shifted) };
+    array::from_fn(|byte| xor(mixed[byte], key[byte]))
+}
+
+fn mix_columns(state: State<'_>) -> State<'_> {
+    let below = |byte: usize, rows: usize| byte / 4 * 4 + (byte + rows) % 4;
+    let sums: State = array::from_fn(|byte| xor(state[byte], state[below(byte, 1)]));
+    array::from_fn(|byte| xor(xor(times_x(sums[byte]), state[below(byte, 1)]), sums[below(byte, 2)]))
+}
+
+fn next_round_key<'a>(mut key: State<'a>, constant: Byte<'a>) -> State<'a> {
+    let mut word = [13, 14, 15, 12].map(|byte| sbox(key[byte]));
+    word[0] = xor(word[0], constant);
+    for byte in 0..16 {
+        key[byte] = xor(key[byte], if byte < 4 { word[byte] } else { key[byte - 4] });
+    }
+    key
+}

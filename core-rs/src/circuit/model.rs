@@ -1,0 +1,198 @@
+//! A circuit before lowering: its interface and its word-level operations.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Netlist, Word};
+use crate::primitives::{Digest, Domain};
+use crate::{Audience, Error, Party, PerParty, Result};
+
+/// The most input bits that one party may have.
+pub const MAX_INPUT_BITS: usize = 1 << 24;
+
+// Ids hash the encoding of the types below, so new variants go at the end and fields never move.
+
+/// How a value's bits are to be read. A number's first wire is its lowest bit, and bytes are a big-endian number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValueType {
+    Bool,
+    Uint(usize),
+    Int(usize),
+    Bytes(usize),
+    Array(Box<ValueType>, usize),
+}
+
+impl ValueType {
+    pub fn bits(&self) -> usize {
+        match self {
+            Self::Bool => 1,
+            Self::Uint(bits) | Self::Int(bits) => *bits,
+            Self::Bytes(length) => length.saturating_mul(8),
+            Self::Array(element, length) => element.bits().saturating_mul(*length),
+        }
+    }
+
+    /// The width of the innermost element, which is what a bit order applies to.
+    pub(super) fn element_bits(&self) -> usize {
+        match self {
+            Self::Array(element, _) => element.element_bits(),
+            _ => self.bits(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    pub name: String,
+    pub party: Party,
+    #[serde(rename = "type")]
+    pub value_type: ValueType,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Output {
+    pub name: String,
+    pub to: Audience,
+    #[serde(rename = "type")]
+    pub value_type: ValueType,
+}
+
+/// What a step computes. Its operands are joined into one word; the two of a binary operation are equally wide.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Operation {
+    /// Gates as given, such as those of a file.
+    Gates(Netlist),
+    Xor,
+    /// The unsigned sum, one bit wider than its operands.
+    Add,
+    /// The unsigned product, twice as wide as its operands.
+    Multiply,
+    /// Whether the first unsigned operand is the greater.
+    GreaterThan,
+    /// The second operand encrypted under the first.
+    Aes128,
+}
+
+impl Operation {
+    fn result_bits(&self, operand_bits: usize) -> usize {
+        match self {
+            Self::Gates(netlist) => netlist.outputs.len(),
+            Self::Xor | Self::Aes128 => operand_bits / 2,
+            Self::Add => operand_bits / 2 + 1,
+            Self::Multiply => operand_bits,
+            Self::GreaterThan => 1,
+        }
+    }
+}
+
+/// Step `i` defines value `i + 1`, after the constants.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Step {
+    /// The next entry of the interface's inputs.
+    Input,
+    Apply(Operation, Word),
+}
+
+/// A function of the two parties' inputs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Circuit {
+    inputs: Vec<Input>,
+    outputs: Vec<Output>,
+    pub(super) steps: Vec<Step>,
+    /// The wires of each entry of `outputs`.
+    pub(super) results: Vec<Word>,
+}
+
+impl Circuit {
+    pub fn add_input(&mut self, name: &str, party: Party, value_type: ValueType) -> Result<Word> {
+        let bits = value_type.bits();
+        if self.input_bits()[party].saturating_add(bits) > MAX_INPUT_BITS {
+            return Err(input_limit());
+        }
+        self.inputs.push(Input { name: name.to_owned(), party, value_type });
+        Ok(self.define(Step::Input, bits))
+    }
+
+    pub fn apply<'a>(&mut self, operation: Operation, operands: impl IntoIterator<Item = &'a Word>) -> Word {
+        let operand = Word::join(operands);
+        let bits = operation.result_bits(operand.bits());
+        self.define(Step::Apply(operation, operand), bits)
+    }
+
+    pub fn add_output(&mut self, name: &str, to: Audience, value_type: ValueType, wires: Word) {
+        self.outputs.push(Output { name: name.to_owned(), to, value_type });
+        self.results.push(wires);
+    }
+
+    fn define(&mut self, step: Step, bits: usize) -> Word {
+        self.steps.push(step);
+        Word::whole(self.steps.len(), bits)
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    pub fn input_bits(&self) -> PerParty<usize> {
+        PerParty::from_fn(|party| {
+            self.inputs.iter().filter(|input| input.party == party).map(|input| input.value_type.bits()).sum()
+        })
+    }
+
+    /// Who learns each output wire.
+    pub fn audiences(&self) -> Vec<Audience> {
+        self.outputs.iter().flat_map(|output| std::iter::repeat_n(output.to, output.value_type.bits())).collect()
+    }
+
+    /// Gives each output only to those of its audience who are in `reveal`, and drops those left with nobody.
+    pub fn revealed_to(mut self, reveal: Audience) -> Result<Self> {
+        let outputs = std::mem::take(&mut self.outputs).into_iter().zip(std::mem::take(&mut self.results));
+        (self.outputs, self.results) = outputs
+            .filter_map(|(output, wires)| Some((Output { to: output.to.intersect(reveal)?, ..output }, wires)))
+            .unzip();
+        if self.outputs.is_empty() {
+            return Err(Error::InvalidInput(
+                "With this `reveal` nobody would learn any output: it can narrow the circuit's audience, never widen it."
+                    .into(),
+            ));
+        }
+        Ok(self)
+    }
+
+    /// Makes every output safe to show to both parties: one meant for a single party is XORed with a pad, which
+    /// becomes that party's next input.
+    pub fn with_padded_outputs(mut self) -> Result<Self> {
+        for index in 0..self.outputs.len() {
+            let Output { to, value_type, .. } = self.outputs[index].clone();
+            if let Some(owner) = to.sole_party() {
+                let pad = self.add_input("pad", owner, value_type)?;
+                self.results[index] = self.apply(Operation::Xor, [&self.results[index].clone(), &pad]);
+                self.outputs[index].to = Audience::Both;
+            }
+        }
+        Ok(self)
+    }
+
+    /// The form in which a circuit travels between the workers of one program. It is not for storage.
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("every part of a circuit has a known length")
+    }
+
+    /// Reads what [`Self::encode`] wrote. The bytes are trusted: they never come from a peer or a file.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        postcard::from_bytes(bytes).map_err(|_| Error::InvalidInput("This circuit was not made by cutchoose.".into()))
+    }
+
+    /// A hash of the interface and the operations, which does not depend on how they are lowered to gates.
+    pub fn id(&self) -> Digest {
+        Domain::root("cutchoose circuit id", &self.encode()).hasher().finish()
+    }
+}
+
+pub(super) fn input_limit() -> Error {
+    Error::LimitExceeded(format!("A party's input is limited to 2^24 ({MAX_INPUT_BITS}) bits. Split the computation."))
+}

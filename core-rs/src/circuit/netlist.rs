@@ -1,0 +1,54 @@
+//! A plain list of XOR and AND gates, in which every wire is set once.
+
+use serde::{Deserialize, Serialize};
+
+pub(super) const ZERO: u32 = 0;
+pub(super) const ONE: u32 = 1;
+pub(super) const FIRST_INPUT: u32 = 2;
+
+/// A gate and the wires that it reads. NOT is an XOR with [`ONE`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Node {
+    Xor(u32, u32),
+    And(u32, u32),
+}
+
+impl Node {
+    pub fn operands(self) -> [u32; 2] {
+        let (Self::Xor(a, b) | Self::And(a, b)) = self;
+        [a, b]
+    }
+
+    pub fn is_and(self) -> bool {
+        matches!(self, Self::And(..))
+    }
+}
+
+/// Wires are numbered in order: the two constants, the inputs, then one for each gate.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Netlist {
+    pub(super) inputs: usize,
+    pub(super) nodes: Vec<Node>,
+    pub(super) outputs: Vec<u32>,
+}
+
+impl Netlist {
+    /// The wire that the first gate sets.
+    pub(super) fn first_gate(&self) -> usize {
+        FIRST_INPUT as usize + self.inputs
+    }
+
+    /// Renames the inputs: what was input `i` becomes input `position[i]`.
+    pub(super) fn permute_inputs(&mut self, position: &[u32]) {
+        let rename = |wire: &mut u32| {
+            if let Some(moved) = wire.checked_sub(FIRST_INPUT).and_then(|input| position.get(input as usize)) {
+                *wire = FIRST_INPUT + moved;
+            }
+        };
+        for Node::Xor(a, b) | Node::And(a, b) in &mut self.nodes {
+            rename(a);
+            rename(b);
+        }
+        self.outputs.iter_mut().for_each(rename);
+    }
+}

@@ -1,0 +1,58 @@
+//! Bit strings made of pieces of earlier values. Slicing and joining them costs no gates.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// Consecutive bits of one value.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Span {
+    pub value: usize,
+    pub start: usize,
+    pub len: usize,
+}
+
+/// Value 0 of every circuit and schedule has two bits: a zero and a one.
+pub(super) const CONSTANTS: usize = 0;
+
+/// A string of wires, lowest bit first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Word {
+    pub(super) spans: Vec<Span>,
+}
+
+impl Word {
+    pub(super) fn whole(value: usize, len: usize) -> Self {
+        Self { spans: vec![Span { value, start: 0, len }] }
+    }
+
+    pub fn constant(bits: impl IntoIterator<Item = bool>) -> Self {
+        Self { spans: bits.into_iter().map(|bit| Span { value: CONSTANTS, start: bit.into(), len: 1 }).collect() }
+    }
+
+    pub fn join<'a>(words: impl IntoIterator<Item = &'a Word>) -> Self {
+        Self { spans: words.into_iter().flat_map(|word| &word.spans).copied().collect() }
+    }
+
+    pub fn bits(&self) -> usize {
+        self.spans.iter().map(|span| span.len).sum()
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let mut spans = Vec::new();
+        let mut offset = 0;
+        for span in &self.spans {
+            let (from, to) = (range.start.max(offset), range.end.min(offset + span.len));
+            if from < to {
+                spans.push(Span { value: span.value, start: span.start + from - offset, len: to - from });
+            }
+            offset += span.len;
+        }
+        Self { spans }
+    }
+
+    /// The lowest `bits` bits, and the rest.
+    pub fn split_at(&self, bits: usize) -> (Self, Self) {
+        (self.slice(0..bits), self.slice(bits..usize::MAX))
+    }
+}

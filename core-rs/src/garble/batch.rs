@@ -1,0 +1,101 @@
+//! Up to eight garblings of one circuit at once, each in a lane of the bitsliced AES with its own key. Labels stay
+//! bitsliced from input to output; only the tables are transposed.
+
+use std::array;
+
+use zeroize::Zeroizing;
+
+use super::half_gates::{self, Chunk, GateHash, TABLE_BYTES, tweaks};
+use crate::PerParty;
+use crate::circuit::{Schedule, Walk};
+use crate::primitives::bytes::as_pairs;
+use crate::primitives::{Block, Domain, LANES, Sliced};
+
+/// One circuit of a batch, as its garbler or its evaluator holds it.
+pub struct Lane<'a> {
+    pub domain: Domain,
+    /// Zero for an evaluator.
+    pub delta: Block,
+    pub inputs: PerParty<&'a [Block]>,
+}
+
+pub struct Batch<'a> {
+    lanes: usize,
+    domains: [Domain; LANES],
+    delta: Zeroizing<Sliced>,
+    walk: Zeroizing<Walk<'a, Sliced>>,
+}
+
+impl<'a> Batch<'a> {
+    /// Takes one to eight lanes. The rest repeat the last, and their results are dropped.
+    pub fn new(schedule: &'a Schedule, given: &[Lane]) -> Self {
+        let lanes: [&Lane; LANES] = array::from_fn(|lane| &given[lane.min(given.len() - 1)]);
+        let delta = Sliced::from_lanes(lanes.map(|lane| lane.delta));
+        let inputs = PerParty::from_fn(|party| {
+            let wires = 0..schedule.input_bits()[party];
+            Zeroizing::new(
+                wires.map(|wire| Sliced::from_lanes(lanes.map(|lane| lane.inputs[party][wire]))).collect::<Vec<_>>(),
+            )
+        });
+        Self {
+            lanes: given.len(),
+            domains: lanes.map(|lane| lane.domain),
+            delta: Zeroizing::new(delta),
+            walk: Zeroizing::new(Walk::new(schedule, [Sliced::default(), delta], inputs.as_slices())),
+        }
+    }
+
+    /// The tables of the next chunk, one circuit after another.
+    pub fn garble(&mut self, chunk: &Chunk) -> Vec<u8> {
+        let (delta, gates) = (*self.delta, chunk.gates() as usize);
+        let mut bytes = vec![0; self.lanes * chunk.bytes()];
+        let tables = bytes.as_chunks_mut::<TABLE_BYTES>().0;
+        self.run_chunk(chunk, |hash, gate, operands, [a, b]| {
+            let hashes = [[hash.hash(a), hash.hash(a ^ delta)], [hash.hash(b), hash.hash(b ^ delta)]];
+            let (output, [first, second]) = half_gates::garble(operands, delta, hashes);
+            let halves = first.to_lanes().into_iter().zip(second.to_lanes());
+            for (table, (first, second)) in tables[gate..].iter_mut().step_by(gates).zip(halves) {
+                table[..16].copy_from_slice(&first.to_bytes());
+                table[16..].copy_from_slice(&second.to_bytes());
+            }
+            output
+        });
+        bytes
+    }
+
+    /// Evaluates the next chunk on what [`Self::garble`] gave.
+    pub fn evaluate(&mut self, chunk: &Chunk, tables: &[u8]) {
+        let (tables, gates, last) = (as_pairs::<16>(tables), chunk.gates() as usize, self.lanes - 1);
+        self.run_chunk(chunk, |hash, gate, operands, [a, b]| {
+            let half = |half: usize| {
+                Sliced::from_lanes(array::from_fn(|lane| {
+                    Block::from_bytes(tables[lane.min(last) * gates + gate][half])
+                }))
+            };
+            half_gates::evaluate(operands, [half(0), half(1)], [hash.hash(a), hash.hash(b)])
+        });
+    }
+
+    /// Each circuit's output labels, after the last chunk.
+    pub fn finish(mut self) -> Vec<Zeroizing<Vec<Block>>> {
+        let outputs = Zeroizing::new(self.walk.finish());
+        (0..self.lanes).map(|lane| Zeroizing::new(outputs.iter().map(|wire| wire.to_lanes()[lane]).collect())).collect()
+    }
+
+    /// Sets each gate's output with `and`, which gets the gate's place in the chunk and its plain and tweaked operands.
+    #[inline(always)]
+    fn run_chunk(&mut self, chunk: &Chunk, mut and: impl FnMut(&GateHash, usize, [Sliced; 2], [Sliced; 2]) -> Sliced) {
+        let hash = GateHash::new(&self.domains, chunk);
+        let mut done = 0;
+        while done < chunk.gates() as usize {
+            let Some((gates, slots)) = self.walk.next_ands(chunk.gates() as usize - done) else { return };
+            for gate in gates {
+                let [a, b] = [slots[gate.left as usize], slots[gate.right as usize]];
+                let [left, right] = tweaks(chunk.0.start + done as u64);
+                let tweaked = [a ^ Sliced::from_lanes([left; LANES]), b ^ Sliced::from_lanes([right; LANES])];
+                slots[gate.output as usize] = and(&hash, done, [a, b], tweaked);
+                done += 1;
+            }
+        }
+    }
+}

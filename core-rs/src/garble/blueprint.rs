@@ -1,0 +1,68 @@
+//! The secrets of one garbled circuit. They all follow from its seed, so showing the seed opens the circuit.
+
+use zeroize::{Zeroize, Zeroizing};
+
+use crate::link::{Link, Step};
+use crate::primitives::{Block, Domain, Prg, Seed};
+use crate::{Party, PerParty};
+
+pub struct Blueprint {
+    pub index: usize,
+    /// The public domain of this circuit.
+    pub domain: Domain,
+    pub seed: Seed,
+    pub delta: Block,
+    /// The label for 0 of each input wire.
+    pub inputs: PerParty<Vec<Block>>,
+    /// Set only by a cheater, whose circuit then computes the opposite of every output bit.
+    pub(super) inverted: bool,
+}
+
+impl Blueprint {
+    pub(super) fn new(index: usize, domain: Domain, seed: Seed, input_bits: PerParty<usize>) -> Self {
+        let mut prg = Prg::new(&domain.purpose("labels"), &seed);
+        let delta = (prg.block() & !Block::from_u128(1)) ^ Block::from_u128(1);
+        let inputs = PerParty::from_fn(|party| (0..input_bits[party]).map(|_| prg.block()).collect());
+        Self { index, domain, seed, delta, inputs, inverted: false }
+    }
+
+    /// Further randomness that opening this circuit should reveal.
+    pub fn prg(&self, purpose: &str) -> Prg {
+        Prg::new(&self.domain.purpose(purpose), &self.seed)
+    }
+
+    /// The label for `bit` of the wire whose label for 0 is `zero`.
+    pub fn label(&self, zero: Block, bit: bool) -> Block {
+        zero ^ self.delta.times(bit)
+    }
+
+    /// Both labels of each of `party`'s input wires.
+    pub fn label_pairs(&self, party: Party) -> Zeroizing<Vec<[Block; 2]>> {
+        Zeroizing::new(self.inputs[party].iter().map(|&zero| [zero, zero ^ self.delta]).collect())
+    }
+
+    /// The pairs that the builder offers its peer by oblivious transfer.
+    pub fn offered_pairs(&self, link: &Link) -> Zeroizing<Vec<[Block; 2]>> {
+        let mut pairs = self.label_pairs(link.peer());
+        for (wire, pair) in pairs.iter_mut().enumerate() {
+            if link.deviates(Step::SpoilLabel { circuit: self.index, wire }) {
+                pair[1] = !pair[1];
+            }
+        }
+        pairs
+    }
+
+    /// The labels for 0 that the builder puts on the output wires, given those that garbling ended with.
+    pub(super) fn outputs(&self, zeros: impl Iterator<Item = Block>) -> Zeroizing<Vec<Block>> {
+        Zeroizing::new(zeros.map(|zero| self.label(zero, self.inverted)).collect())
+    }
+}
+
+impl Drop for Blueprint {
+    fn drop(&mut self) {
+        self.seed.zeroize();
+        self.delta.zeroize();
+        self.inputs.alice.zeroize();
+        self.inputs.bob.zeroize();
+    }
+}

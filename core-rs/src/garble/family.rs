@@ -1,0 +1,137 @@
+//! The garblings that one party makes of one circuit, as cut-and-choose needs them: hashed first, and later either
+//! made again from their seeds or streamed. No circuit's tables are ever held whole.
+
+use zeroize::Zeroizing;
+
+use super::Blueprint;
+use super::batch::{Batch, Lane};
+use super::half_gates::Chunk;
+use crate::circuit::Schedule;
+use crate::link::{Link, Step, cost};
+use crate::primitives::{Block, Digest, Domain, Hasher, LANES, Seed};
+use crate::{Party, PerParty, Result};
+
+const MESSAGE: &str = "garbled tables";
+
+pub struct Family<'a> {
+    pub schedule: &'a Schedule,
+    pub builder: Party,
+    domain: Domain,
+}
+
+/// What is kept of a circuit once its tables have gone by.
+pub struct Garbled {
+    tables: Digest,
+    /// The labels for 0 if the circuit was garbled, and the labels found if it was evaluated.
+    pub outputs: Zeroizing<Vec<Block>>,
+}
+
+/// A circuit to evaluate, and one label for each of its input wires.
+pub struct Evaluation {
+    pub index: usize,
+    pub inputs: PerParty<Zeroizing<Vec<Block>>>,
+}
+
+impl<'a> Family<'a> {
+    pub fn new(domain: &Domain, schedule: &'a Schedule, builder: Party) -> Self {
+        Self { schedule, builder, domain: domain.purpose("garbled circuits").party(builder) }
+    }
+
+    /// The work of garbling or evaluating `circuits` circuits.
+    pub fn cost(schedule: &Schedule, circuits: usize) -> u64 {
+        cost::gates(schedule.and_gates()) * circuits.div_ceil(LANES) as u64
+    }
+
+    pub fn circuit_domain(&self, index: usize) -> Domain {
+        self.domain.index(index)
+    }
+
+    /// A new circuit of this party's own.
+    pub fn draw(&self, link: &Link, index: usize) -> Blueprint {
+        let mut blueprint = self.open(index, link.prg().bytes());
+        blueprint.inverted = link.deviates(Step::InvertOutputs { circuit: index });
+        blueprint
+    }
+
+    /// The circuit that an honest builder makes from `seed`.
+    pub fn open(&self, index: usize, seed: Seed) -> Blueprint {
+        Blueprint::new(index, self.circuit_domain(index), seed, self.schedule.input_bits())
+    }
+
+    /// The hash that commits to a circuit: its tables, and the rows that lead into and out of it.
+    pub fn commitment(&self, index: usize, input_rows: &[u8], garbled: &Garbled, output_rows: &[u8]) -> Digest {
+        let domain = self.circuit_domain(index).purpose("commitment");
+        domain.hasher().update(input_rows).update(&garbled.tables).update(output_rows).finish()
+    }
+
+    /// Garbles circuits only to hash them.
+    pub async fn garble(&self, link: &Link, blueprints: &[&Blueprint]) -> Vec<Garbled> {
+        let mut garbled = Vec::with_capacity(blueprints.len());
+        for blueprints in blueprints.chunks(LANES) {
+            let mut batch = self.garbler(blueprints);
+            let mut hashes = self.table_hashes(blueprints.iter().map(|blueprint| blueprint.index));
+            for chunk in Chunk::all(self.schedule) {
+                absorb(&mut hashes, &batch.garble(&chunk));
+                link.worked(cost::gates(chunk.gates())).await;
+            }
+            for ((blueprint, hash), zeros) in blueprints.iter().zip(hashes).zip(batch.finish()) {
+                garbled.push(Garbled { tables: hash.finish(), outputs: blueprint.outputs(zeros.iter().copied()) });
+            }
+        }
+        garbled
+    }
+
+    /// Garbles circuits and sends their tables, for [`Self::evaluate`].
+    pub async fn send(&self, link: &Link, blueprints: &[&Blueprint]) -> Result<()> {
+        for blueprints in blueprints.chunks(LANES) {
+            let mut batch = self.garbler(blueprints);
+            for chunk in Chunk::all(self.schedule) {
+                link.send(MESSAGE, &batch.garble(&chunk)).await?;
+                link.worked(cost::gates(chunk.gates())).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// Receives, hashes and evaluates circuits. Bad labels or tables give garbage, never an error.
+    pub async fn evaluate(&self, link: &Link, circuits: &[Evaluation]) -> Result<Vec<Garbled>> {
+        let mut evaluated = Vec::with_capacity(circuits.len());
+        for circuits in circuits.chunks(LANES) {
+            let lanes = circuits.iter().map(|circuit| Lane {
+                domain: self.circuit_domain(circuit.index),
+                delta: Block::ZERO,
+                inputs: circuit.inputs.as_slices(),
+            });
+            let mut batch = Batch::new(self.schedule, &lanes.collect::<Vec<_>>());
+            let mut hashes = self.table_hashes(circuits.iter().map(|circuit| circuit.index));
+            for chunk in Chunk::all(self.schedule) {
+                let tables = link.receive(MESSAGE, circuits.len() * chunk.bytes()).await?;
+                absorb(&mut hashes, tables.bytes());
+                batch.evaluate(&chunk, tables.bytes());
+                link.worked(cost::gates(chunk.gates())).await;
+            }
+            let results = hashes.iter().zip(batch.finish());
+            evaluated.extend(results.map(|(hash, outputs)| Garbled { tables: hash.finish(), outputs }));
+        }
+        Ok(evaluated)
+    }
+
+    fn garbler(&self, blueprints: &[&Blueprint]) -> Batch<'a> {
+        let lanes = blueprints.iter().map(|blueprint| Lane {
+            domain: blueprint.domain,
+            delta: blueprint.delta,
+            inputs: blueprint.inputs.as_slices(),
+        });
+        Batch::new(self.schedule, &lanes.collect::<Vec<_>>())
+    }
+
+    fn table_hashes(&self, indices: impl Iterator<Item = usize>) -> Vec<Hasher> {
+        indices.map(|index| self.circuit_domain(index).purpose("tables").hasher()).collect()
+    }
+}
+
+fn absorb(hashes: &mut [Hasher], tables: &[u8]) {
+    for (tables, hash) in tables.chunks(tables.len() / hashes.len()).zip(hashes) {
+        hash.update(tables);
+    }
+}

@@ -1,0 +1,14 @@
+//! Garbling with free XOR (Kolesnikov and Schneider 2008) and half-gates (Zahur, Rosulek and Evans 2015).
+//!
+//! A wire's two labels differ by the circuit's Δ, whose lowest bit is 1. A label's lowest bit is its colour.
+
+mod batch;
+mod blueprint;
+mod family;
+mod half_gates;
+pub mod single;
+pub mod translation;
+
+pub use blueprint::Blueprint;
+pub use family::{Evaluation, Family, Garbled};
+pub use half_gates::TABLE_BYTES;

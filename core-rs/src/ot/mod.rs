@@ -1,0 +1,3 @@
+//! Oblivious transfer: the receiver learns one of two messages, and the sender does not learn which.
+
+pub mod naor_pinkas;

@@ -1,0 +1,124 @@
+//! A 128-bit block: one SIMD register in WebAssembly, and a plain integer elsewhere.
+
+#[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), path = "simd128.rs")]
+#[cfg_attr(not(all(target_arch = "wasm32", target_feature = "simd128")), path = "portable.rs")]
+mod backend;
+
+use std::ops::{BitAnd, BitXor, BitXorAssign, Not};
+
+use subtle::{Choice, ConditionallySelectable};
+
+/// Sixteen bytes. As a number, byte 0 is the lowest. It has no `Debug`, since most blocks are secret.
+#[derive(Clone, Copy)]
+pub struct Block(backend::Register);
+
+impl Block {
+    pub const BYTES: usize = 16;
+    pub const ZERO: Self = Self::from_u128(0);
+    /// Which implementation this build uses: `simd128` or `portable`.
+    pub const BACKEND: &str = backend::NAME;
+
+    #[inline(always)]
+    pub const fn from_u128(value: u128) -> Self {
+        Self(backend::from_u128(value))
+    }
+
+    #[inline(always)]
+    pub const fn from_bytes(bytes: [u8; 16]) -> Self {
+        Self::from_u128(u128::from_le_bytes(bytes))
+    }
+
+    #[inline(always)]
+    pub fn to_bytes(self) -> [u8; 16] {
+        backend::to_u128(self.0).to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub const fn splat(byte: u8) -> Self {
+        Self::from_bytes([byte; 16])
+    }
+
+    #[inline(always)]
+    pub fn lowest_bit(self) -> bool {
+        backend::to_u128(self.0) & 1 == 1
+    }
+
+    /// All ones if the lowest bit is set, and zero otherwise.
+    #[inline(always)]
+    pub(crate) fn spread_lowest_bit(self) -> Self {
+        Self(backend::spread_lowest_bit(self.0))
+    }
+
+    /// This block if `bit` is set and zero otherwise, in constant time.
+    #[inline]
+    pub fn times(self, bit: bool) -> Self {
+        Self::conditional_select(&Self::ZERO, &self, Choice::from(u8::from(bit)))
+    }
+
+    /// Byte i of the result is byte `pattern[i]` of this block. The pattern is public.
+    #[inline(always)]
+    pub(crate) fn shuffle(self, pattern: [u8; 16]) -> Self {
+        Self(backend::shuffle(self.0, pattern))
+    }
+
+    /// Shifts toward the high end. Bits that leave their byte are unspecified, so callers mask them.
+    #[inline(always)]
+    pub(crate) fn shift_up(self, bits: u32) -> Self {
+        Self(backend::shift_up(self.0, bits))
+    }
+
+    /// The opposite of [`Self::shift_up`].
+    #[inline(always)]
+    pub(crate) fn shift_down(self, bits: u32) -> Self {
+        Self(backend::shift_down(self.0, bits))
+    }
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl zeroize::DefaultIsZeroes for Block {}
+
+impl BitXor for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(backend::xor(self.0, other.0))
+    }
+}
+
+impl BitXorAssign for Block {
+    #[inline(always)]
+    fn bitxor_assign(&mut self, other: Self) {
+        *self = *self ^ other;
+    }
+}
+
+impl BitAnd for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(backend::and(self.0, other.0))
+    }
+}
+
+impl Not for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::splat(0xff)
+    }
+}
+
+impl ConditionallySelectable for Block {
+    #[inline]
+    fn conditional_select(a: &Self, b: &Self, choice: Choice) -> Self {
+        *a ^ ((*a ^ *b) & Self::from_u128(choice.unwrap_u8().into()).spread_lowest_bit())
+    }
+}

@@ -1,0 +1,80 @@
+//! The random oracle: keyed BLAKE3, which cannot be used without saying what for.
+
+use super::Block;
+use crate::Party;
+
+pub type Digest = [u8; 32];
+
+/// One independent hash function in a tree of them.
+///
+/// The root is a run. Each step down names a purpose, a party or an index, so a hash made in one place is
+/// useless in every other: a commitment cannot be echoed, and equal inputs give unrelated keys.
+#[derive(Clone, Copy)]
+pub struct Domain([u8; 32]);
+
+/// The first byte of every input, which keeps the three uses of one key apart.
+#[repr(u8)]
+enum Use {
+    Purpose,
+    Index,
+    Message,
+}
+
+impl Domain {
+    /// The root for `context`, a fixed string, and for everything in `transcript`.
+    pub fn root(context: &'static str, transcript: &[u8]) -> Self {
+        Self(blake3::derive_key(context, transcript))
+    }
+
+    pub fn purpose(&self, purpose: &str) -> Self {
+        Self(self.start(Use::Purpose).update(purpose.as_bytes()).finalize().into())
+    }
+
+    pub fn party(&self, party: Party) -> Self {
+        self.purpose(party.name())
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        Self(self.start(Use::Index).update(&(index as u64).to_le_bytes()).finalize().into())
+    }
+
+    /// Hashes a message that arrives in pieces. Their boundaries are not hashed, so their lengths must be fixed.
+    pub fn hasher(&self) -> Hasher {
+        Hasher(self.start(Use::Message))
+    }
+
+    /// `N` bytes that depend on `index` and `message`.
+    pub fn hash<const N: usize>(&self, index: usize, message: &[u8]) -> [u8; N] {
+        let mut output = [0; N];
+        self.hasher().update(&(index as u64).to_le_bytes()).update(message).stream().fill(&mut output);
+        output
+    }
+
+    pub fn block(&self, index: usize, message: &[u8]) -> Block {
+        Block::from_bytes(self.hash(index, message))
+    }
+
+    fn start(&self, kind: Use) -> blake3::Hasher {
+        let mut hasher = blake3::Hasher::new_keyed(&self.0);
+        hasher.update(&[kind as u8]);
+        hasher
+    }
+}
+
+/// A hash under way; see [`Domain::hasher`].
+pub struct Hasher(blake3::Hasher);
+
+impl Hasher {
+    pub fn update(&mut self, bytes: &[u8]) -> &mut Self {
+        self.0.update(bytes);
+        self
+    }
+
+    pub fn finish(&self) -> Digest {
+        self.0.finalize().into()
+    }
+
+    pub(super) fn stream(&self) -> blake3::OutputReader {
+        self.0.finalize_xof()
+    }
+}

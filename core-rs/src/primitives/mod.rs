@@ -1,0 +1,14 @@
+//! Building blocks that know nothing of circuits or of a peer.
+
+pub mod aes;
+mod block;
+pub mod bytes;
+pub mod group;
+mod hash;
+mod prg;
+mod sliced;
+
+pub use block::Block;
+pub use hash::{Digest, Domain, Hasher};
+pub use prg::{Prg, Seed};
+pub use sliced::{LANES, Sliced};

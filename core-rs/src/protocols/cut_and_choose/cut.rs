@@ -1,0 +1,37 @@
+//! The choice of which circuits are checked and which evaluated.
+
+use crate::primitives::Prg;
+
+/// Two ascending lists of indices, which together hold every circuit once.
+pub struct Cut {
+    pub checked: Vec<usize>,
+    pub evaluated: Vec<usize>,
+}
+
+impl Cut {
+    pub fn new(is_checked: &[bool]) -> Self {
+        let (checked, evaluated) = (0..is_checked.len()).partition(|&index| is_checked[index]);
+        Self { checked, evaluated }
+    }
+
+    /// Whether each circuit is checked, for a uniformly random half of them. It has no branch on the randomness.
+    pub fn random_half(prg: &mut Prg, circuits: usize) -> Vec<bool> {
+        let mut wanted = circuits as u32 / 2;
+        let pick = |left| {
+            let is_checked = prg.below(left) < wanted;
+            wanted -= u32::from(is_checked);
+            is_checked
+        };
+        (1..=circuits as u32).rev().map(pick).collect()
+    }
+
+    /// The entries of `all` that belong to checked circuits.
+    pub fn checked_of<'a, T>(&self, all: &'a [T]) -> Vec<&'a T> {
+        self.checked.iter().map(|&index| &all[index]).collect()
+    }
+
+    /// The entries of `all` that belong to evaluated circuits.
+    pub fn evaluated_of<'a, T>(&self, all: &'a [T]) -> Vec<&'a T> {
+        self.evaluated.iter().map(|&index| &all[index]).collect()
+    }
+}

@@ -1,0 +1,6 @@
+//! Parts that the cut-and-choose protocols share.
+
+mod cut;
+pub mod odds;
+
+pub use cut::Cut;

@@ -1,0 +1,89 @@
+//! Output determination: recover the peer's secrets from the evaluation circuits, and compare.
+
+use subtle::{Choice, ConditionallySelectable};
+use zeroize::Zeroizing;
+
+use super::Setting;
+use crate::link::{Step, cost};
+use crate::primitives::Digest;
+use crate::primitives::bytes::{choice, select, xor};
+use crate::primitives::group::Scalar;
+use crate::tools::feldman::{Commitments, Dealer, Shares};
+use crate::tools::{equality, polynomial};
+use crate::{Check, Party, Result};
+
+/// What one evaluation circuit gave on each output wire: a bit, and what should be a share of that bit's secret.
+pub struct Vote {
+    pub index: usize,
+    pub wires: Zeroizing<Vec<(bool, [u8; 32])>>,
+}
+
+pub struct Recovered {
+    /// The peer's secrets, with a random value for each that no circuit gave.
+    pub secrets: Zeroizing<Vec<Scalar>>,
+    /// For each vote, whether all its shares were valid.
+    valid: Vec<Choice>,
+}
+
+impl Recovered {
+    /// For each vote, whether it gave the agreed output.
+    pub fn agreement(&self, votes: &[Vote], output: &[bool]) -> Vec<Choice> {
+        let agrees = |(vote, valid): (&Vote, &Choice)| {
+            vote.wires.iter().zip(output).fold(*valid, |all, (wire, &bit)| all & choice(wire.0 == bit))
+        };
+        votes.iter().zip(&self.valid).map(agrees).collect()
+    }
+}
+
+/// Completes the opened shares with each vote's in turn, and keeps the secret if it matches the commitment. All votes
+/// cost the same, valid or not, since the peer must not learn what its bad circuits did.
+pub async fn recover(setting: Setting<'_>, sharing: &Commitments, opened: &[Shares], votes: &[Vote]) -> Recovered {
+    const BATCH: usize = 128;
+    let mut prg = setting.link.prg();
+    let mut secrets = Zeroizing::new((0..setting.secrets()).map(|_| prg.scalar()).collect::<Vec<_>>());
+    let mut valid = vec![choice(true); votes.len()];
+    for (vote, valid) in votes.iter().zip(&mut valid) {
+        let holders: Vec<_> = opened.iter().map(|shares| shares.holder).chain([vote.index]).collect();
+        let weights = polynomial::lagrange_weights(&holders);
+        let mut pairs = (0..).map(|wire| [2 * wire, 2 * wire + 1]);
+        for wires in vote.wires.chunks(BATCH) {
+            for (&(bit, share), [zero, one]) in wires.iter().zip(pairs.by_ref()) {
+                let bit = choice(bit);
+                let known = opened
+                    .iter()
+                    .map(|shares| Scalar::conditional_select(&shares.values[zero], &shares.values[one], bit));
+                let shares = known.chain([Scalar::from_bytes_mod_order(share)]);
+                let guess = shares.zip(&weights).map(|(share, weight)| share * weight).sum();
+                let is_secret = sharing.is_secret([zero, one], bit, &guess);
+                secrets[zero].conditional_assign(&guess, is_secret & !bit);
+                secrets[one].conditional_assign(&guess, is_secret & bit);
+                *valid &= is_secret;
+            }
+            setting.link.worked(cost::fixed_base(wires.len())).await;
+        }
+    }
+    Recovered { secrets, valid }
+}
+
+/// The output bits: for each wire, the value for which both parties hold both secrets.
+pub async fn determine(setting: Setting<'_>, own: &Dealer, recovered: &[Scalar]) -> Result<Vec<bool>> {
+    let Setting { link, domain, schedule, .. } = setting;
+    let domain = domain.purpose("output secrets");
+    let hash =
+        |dealer: Party, number: usize, secret: &Scalar| domain.party(dealer).hash::<32>(number, secret.as_bytes());
+    let claim = |wire: usize, bit: bool| -> Digest {
+        let number = 2 * wire + usize::from(bit ^ link.deviates(Step::LieAboutOutput { wire }));
+        xor(&hash(link.me(), number, own.secret(number)), &hash(link.peer(), number, &recovered[number]))
+    };
+    let wires = 0..schedule.output_bits();
+
+    let claims: Vec<_> = wires.clone().map(|wire| claim(wire, false)).collect();
+    let is_zero = equality::test(link, &domain.index(0), &claims).await?;
+
+    let mut prg = link.prg();
+    let claims: Vec<_> = wires.map(|wire| select(&[claim(wire, true), prg.bytes()], choice(is_zero[wire]))).collect();
+    let is_one = equality::test(link, &domain.index(1), &claims).await?;
+
+    Check::OutputAgreement.require(is_zero.iter().zip(&is_one).all(|(zero, one)| zero != one))?;
+    Ok(is_one)
+}

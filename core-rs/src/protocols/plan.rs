@@ -1,0 +1,60 @@
+//! What a run will cost, known before it starts. Tests hold every plan to what its protocol really does.
+
+use serde::Serialize;
+
+use crate::PerParty;
+use crate::circuit::Schedule;
+
+/// Frames in flight, the tables of one chunk, and the module itself.
+const BASE_MEMORY: u64 = 24 << 20;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    pub parameters: Parameters,
+    pub phases: Vec<PhasePlan>,
+    /// In cut-and-choose, the first phase in which a cheater may learn that it is about to be caught.
+    pub cut_phase: Option<&'static str>,
+    /// How often the party that waits more often waits for the other.
+    pub rounds: u32,
+    /// An upper estimate for one party.
+    pub memory_bytes: u64,
+}
+
+/// What follows from the statistical security.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Parameters {
+    /// How many circuits a builder garbles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub circuits: Option<usize>,
+    /// The probability that the best cheat succeeds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cheating_bound: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PhasePlan {
+    pub name: &'static str,
+    pub bytes_sent: PerParty<u64>,
+    /// In the units of [`crate::link::cost`].
+    pub work: PerParty<u64>,
+}
+
+impl PhasePlan {
+    /// From each party's bytes sent and work.
+    pub fn new(name: &'static str, costs: PerParty<(u64, u64)>) -> Self {
+        Self {
+            name,
+            bytes_sent: PerParty::from_fn(|party| costs[party].0),
+            work: PerParty::from_fn(|party| costs[party].1),
+        }
+    }
+}
+
+/// The memory of a run that walks `schedule` with wires of `wire_bytes`, and needs `more` for inputs and outputs.
+pub fn memory(schedule: &Schedule, wire_bytes: u64, more: u64) -> u64 {
+    // The gates are held as given and as lowered, and lowering needs as much again for a moment.
+    BASE_MEMORY + 4 * schedule.bytes() + wire_bytes * schedule.width() as u64 + more
+}

@@ -1,0 +1,7 @@
+//! Small protocols that the large ones are made of.
+
+pub mod coin_toss;
+pub mod commitment;
+pub mod equality;
+pub mod feldman;
+pub mod polynomial;

@@ -1,0 +1,42 @@
+//! Shamir's secret sharing (1979): polynomials over the scalars. Holder j, counted from 0, gets the value at j + 1.
+
+use crate::primitives::group::Scalar;
+
+/// Where a holder's share lies.
+pub fn abscissa(holder: usize) -> Scalar {
+    Scalar::from(holder as u64 + 1)
+}
+
+/// A holder's share of the polynomial with these coefficients, lowest first.
+///
+/// This is Horner's rule on a plain integer that is reduced only when it might overflow. The abscissa is small,
+/// so that is many times faster than multiplying scalars. The time depends on the holder alone.
+pub fn share(coefficients: &[Scalar], holder: usize) -> Scalar {
+    let x = holder as u64 + 1;
+    // A step adds at most this many bits, and 256 of the 512 are free after a reduction.
+    let steps_between_reductions = 256 / (u64::BITS - x.leading_zeros()) as usize;
+    coefficients.rchunks(steps_between_reductions).fold(Scalar::ZERO, |so_far, chunk| {
+        let mut wide = [0; 64];
+        wide[..32].copy_from_slice(so_far.as_bytes());
+        for coefficient in chunk.iter().rev() {
+            let mut addend = coefficient.as_bytes().as_chunks().0.iter().map(|limb| u32::from_le_bytes(*limb));
+            let mut carry = 0;
+            for limb in wide.as_chunks_mut().0 {
+                carry += u64::from(u32::from_le_bytes(*limb)) * x + u64::from(addend.next().unwrap_or(0));
+                *limb = (carry as u32).to_le_bytes();
+                carry >>= 32;
+            }
+        }
+        Scalar::from_bytes_mod_order_wide(&wide)
+    })
+}
+
+/// The weights that turn these distinct holders' shares into the secret, the value at 0.
+pub fn lagrange_weights(holders: &[usize]) -> Vec<Scalar> {
+    let xs: Vec<_> = holders.iter().map(|&holder| abscissa(holder)).collect();
+    let all: Scalar = xs.iter().product();
+    let denominator = |x: &Scalar| xs.iter().map(|other| if other == x { *x } else { other - x }).product();
+    let mut weights: Vec<Scalar> = xs.iter().map(denominator).collect();
+    Scalar::invert_batch_alloc(&mut weights);
+    weights.iter().map(|inverse| all * inverse).collect()
+}

@@ -1,0 +1,146 @@
+//! Runs two parties against each other in one thread, from a seed.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cutchoose_core::circuit::Circuit;
+use cutchoose_core::link::{CircuitState, Fate, Hook, Link, PhaseCounts, Step};
+use cutchoose_core::primitives::{Domain, Prg};
+use cutchoose_core::protocols::{Computation, Run, Status};
+use cutchoose_core::{Audience, Error, Party, PerParty};
+use proptest::test_runner::{Config, RngSeed};
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2013), failure_persistence: None, ..Config::default() }
+}
+
+pub fn prg(seed: u64) -> Prg {
+    Prg::new(&Domain::root("test", &seed.to_le_bytes()), &[0; 32])
+}
+
+pub fn bits(value: u128, width: usize) -> Vec<bool> {
+    (0..width).map(|bit| value >> bit & 1 == 1).collect()
+}
+
+/// How a party ended. `result` is `None` if it was left waiting for a peer that had stopped.
+pub struct Outcome {
+    pub result: Option<Result<Vec<bool>, Error>>,
+    pub phases: Vec<PhaseCounts>,
+    pub circuits: Vec<CircuitState>,
+    pub frames_sent: Vec<Vec<u8>>,
+}
+
+impl Outcome {
+    pub fn output(&self) -> Vec<bool> {
+        self.result.clone().expect("the party finished").expect("the party succeeded")
+    }
+
+    pub fn error(&self) -> Option<Error> {
+        self.result.clone()?.err()
+    }
+
+    pub fn indices(&self, builder: Party, fate: Fate) -> Vec<usize> {
+        self.circuits
+            .iter()
+            .filter(|state| (state.builder, state.fate) == (builder, fate))
+            .map(|state| state.index)
+            .collect()
+    }
+
+    /// All that the peer or the relay can see, short of the bytes themselves.
+    pub fn visible(&self) -> (Option<Error>, Vec<usize>) {
+        (self.error(), self.frames_sent.iter().map(Vec::len).collect())
+    }
+}
+
+pub struct Match {
+    pub computation: Computation,
+    pub seed: u64,
+}
+
+impl Match {
+    pub fn new(protocol: &str, circuit: Circuit, statistical_security: u32, reveal: Audience) -> Self {
+        Self { computation: Computation::new(protocol, circuit, statistical_security, reveal).unwrap(), seed: 0 }
+    }
+
+    pub fn honest(&self, alice: Vec<bool>, bob: Vec<bool>) -> PerParty<Outcome> {
+        self.play(PerParty { alice, bob }, PerParty::default())
+    }
+
+    pub fn with_cheater(&self, inputs: PerParty<Vec<bool>>, cheater: Party, hook: Hook) -> PerParty<Outcome> {
+        self.play(inputs, PerParty::seen_by(cheater, Some(hook), None))
+    }
+
+    pub fn play(&self, inputs: PerParty<Vec<bool>>, mut hooks: PerParty<Option<Hook>>) -> PerParty<Outcome> {
+        let mut runs: PerParty<Run> = PerParty::from_fn(|party| {
+            let seed = prg(2 * self.seed + party as u64).bytes();
+            let hook = hooks[party].take().unwrap_or_else(|| Box::new(|_, _| {}));
+            let link = |channel| Link::new(channel, party, &self.seed.to_le_bytes(), &seed).with_hook(hook);
+            self.computation.start(inputs[party].clone(), link).unwrap()
+        });
+        let mut results = PerParty::from_fn(|_| None);
+        let mut sent = PerParty::from_fn(|_| Vec::new());
+        let mut progress = true;
+        while std::mem::take(&mut progress) {
+            for party in Party::BOTH {
+                if results[party].is_some() {
+                    continue;
+                }
+                // The tightest back-pressure, so that a protocol that could deadlock does.
+                let unread = runs[party.peer()].mailbox().inbox.len();
+                runs[party].mailbox().credit = usize::from(unread == 0 || results[party.peer()].is_some());
+                match runs[party].step() {
+                    Ok(Status::Waiting) => continue,
+                    Ok(Status::Working) => {}
+                    Ok(Status::Finished(output)) => results[party] = Some(Ok(output)),
+                    Err(error) => results[party] = Some(Err(error)),
+                }
+                progress = true;
+                let frames: Vec<_> = runs[party].mailbox().outbox.drain(..).collect();
+                runs[party.peer()].mailbox().inbox.extend(frames.clone());
+                sent[party].extend(frames);
+            }
+        }
+        PerParty::from_fn(|party| {
+            let mailbox = runs[party].mailbox();
+            Outcome {
+                result: results[party].take(),
+                phases: mailbox.phases.clone(),
+                circuits: mailbox.circuits.clone(),
+                frames_sent: std::mem::take(&mut sent[party]),
+            }
+        })
+    }
+}
+
+/// A cheater that takes every yes-or-no step for which `wanted` holds.
+pub fn deviating(wanted: impl Fn(Step) -> bool + 'static) -> Hook {
+    Box::new(move |step, bytes| {
+        if !matches!(step, Step::Send(_)) && wanted(step) {
+            bytes[0] = 1;
+        }
+    })
+}
+
+/// A cheater that edits every message of this name.
+pub fn editing(name: &'static str, edit: impl Fn(&mut Vec<u8>) + 'static) -> Hook {
+    Box::new(move |step, bytes| {
+        if step == Step::Send(name) {
+            edit(bytes);
+        }
+    })
+}
+
+pub type Transcript = Rc<RefCell<Vec<(&'static str, Vec<u8>)>>>;
+
+/// An honest party whose messages are written down.
+pub fn recording() -> (Hook, Transcript) {
+    let transcript = Transcript::default();
+    let log = transcript.clone();
+    let hook = move |step, bytes: &mut Vec<u8>| {
+        if let Step::Send(name) = step {
+            log.borrow_mut().push((name, bytes.clone()));
+        }
+    };
+    (Box::new(hook), transcript)
+}

@@ -1,0 +1,80 @@
+use curve25519_dalek::traits::Identity;
+use cutchoose_core::Party;
+use cutchoose_core::primitives::aes::sbox;
+use cutchoose_core::primitives::group::{self, GENERATOR, Point, Scalar, Table};
+use cutchoose_core::primitives::{Block, Domain};
+
+use crate::aes_checks;
+use crate::harness::prg;
+
+#[test]
+fn portable_aes_gives_the_fips_197_ciphertext() {
+    assert_eq!(Block::BACKEND, "portable");
+    aes_checks::gives_the_fips_197_ciphertext();
+}
+
+#[test]
+fn portable_aes_agrees_with_the_aes_crate() {
+    aes_checks::agrees_with_the_aes_crate_in_every_lane();
+}
+
+#[test]
+fn the_sbox_formula_is_the_definition_of_fips_197() {
+    let times_x = |a: u8| (a << 1) ^ (0x1b * (a >> 7));
+    let product = |a: u8, b: u8| (0..8).rev().fold(0, |sum, bit| times_x(sum) ^ (a * (b >> bit & 1)));
+    for byte in 0..=255 {
+        let inverse = (1..=255).find(|&other| product(byte, other) == 1).unwrap_or(0);
+        let expected = (0..5).fold(0x63, |sum, turn| sum ^ inverse.rotate_left(turn));
+        assert_eq!(
+            sbox(std::array::from_fn(|bit| byte >> bit & 1 == 1)),
+            std::array::from_fn(|bit| expected >> bit & 1 == 1)
+        );
+    }
+}
+
+fn awkward_scalars() -> Vec<Scalar> {
+    let mut prg = prg(1);
+    let repeated = [0x77, 0x88, 0xff].map(|byte| Scalar::from_bytes_mod_order([byte; 32]));
+    [Scalar::ZERO, Scalar::ONE, -Scalar::ONE].into_iter().chain(repeated).chain((0..50).map(|_| prg.scalar())).collect()
+}
+
+#[test]
+fn tables_agree_with_the_library() {
+    let base = GENERATOR * prg(2).scalar();
+    let table = Table::<4>::new(&base);
+    for scalar in awkward_scalars() {
+        assert_eq!(table.mul(&scalar), base * scalar);
+        assert_eq!(group::vartime_mul_base(&scalar), GENERATOR * scalar);
+    }
+}
+
+#[test]
+fn batch_encoding_agrees_with_the_library_even_beside_the_identity() {
+    let scalars = awkward_scalars();
+    let points: Vec<_> = scalars.iter().map(Point::mul_base).collect();
+    assert_eq!(points[0], Point::identity());
+    assert_eq!(group::encode_powers(&scalars), points.iter().map(group::encode).collect::<Vec<_>>());
+    assert_eq!(
+        group::encode_doubled(&points),
+        points.iter().map(|point| group::encode(&(point + point))).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn every_step_down_a_domain_changes_its_hashes() {
+    let root = Domain::root("test", b"run");
+    let domains = [
+        root,
+        Domain::root("test", b"another run"),
+        root.purpose("a"),
+        root.purpose("ab"),
+        root.purpose("a").purpose("b"),
+        root.purpose("\0\0\0\0\0\0\0\0"),
+        root.party(Party::Alice),
+        root.party(Party::Bob),
+        root.index(0),
+        root.index(1),
+    ];
+    let hashes = domains.iter().flat_map(|domain| [0, 1].map(|index| domain.hash::<32>(index, b"same")));
+    assert_eq!(hashes.collect::<std::collections::BTreeSet<_>>().len(), 2 * domains.len());
+}

@@ -1,0 +1,111 @@
+//! What must hold for every protocol in the table.
+
+use cutchoose_core::circuit::{Circuit, Operation, ValueType, builtins};
+use cutchoose_core::protocols::{Computation, PROTOCOLS};
+use cutchoose_core::{Audience, Error, Party, PerParty};
+use proptest::prelude::*;
+
+use crate::aes_checks::reference_aes;
+use crate::circuits::{any_gates, circuit_of, expected_of};
+use crate::harness::{Match, bits, editing, recording, seeded};
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn random_circuits_with_unequal_or_empty_inputs(
+        gates in any_gates(40),
+        alice in prop::collection::vec(any::<bool>(), 0..4),
+        bob in prop::collection::vec(any::<bool>(), 0..4),
+        reveal in prop::sample::select(&[Audience::Both, Audience::Alice, Audience::Bob]),
+        security in 1..8_u32,
+    ) {
+        for protocol in PROTOCOLS {
+            let circuit = circuit_of(&gates, PerParty { alice: alice.len(), bob: bob.len() });
+            let outcomes = Match::new(protocol.id, circuit, security, reveal).honest(alice.clone(), bob.clone());
+            for party in Party::BOTH {
+                let expected = if reveal.includes(party) { expected_of(&gates, &alice, &bob) } else { Vec::new() };
+                prop_assert_eq!(outcomes[party].output(), expected, "{}", protocol.id);
+            }
+        }
+    }
+}
+
+#[test]
+fn aes_at_full_security() {
+    let expected = bits(u128::from_be_bytes(reference_aes([1; 16], [2; 16])), 128);
+    for protocol in PROTOCOLS {
+        let [key, block] = [[1; 16], [2; 16]].map(|bytes| bits(u128::from_be_bytes(bytes), 128));
+        let outcomes = Match::new(protocol.id, builtins::aes128().unwrap(), 40, Audience::Both).honest(key, block);
+        assert_eq!([outcomes.alice.output(), outcomes.bob.output()], [expected.clone(), expected.clone()]);
+    }
+}
+
+#[test]
+fn each_output_goes_to_its_own_audience() {
+    let mut circuit = Circuit::default();
+    let b = circuit.add_input("b", Party::Bob, ValueType::Uint(8)).unwrap();
+    let a = circuit.add_input("a", Party::Alice, ValueType::Uint(8)).unwrap();
+    for (operation, to) in
+        [(Operation::Add, Audience::Bob), (Operation::GreaterThan, Audience::Both), (Operation::Xor, Audience::Alice)]
+    {
+        let result = circuit.apply(operation, [&a, &b]);
+        circuit.add_output("result", to, ValueType::Uint(result.bits()), result);
+    }
+    for protocol in PROTOCOLS {
+        let outcomes = Match::new(protocol.id, circuit.clone(), 4, Audience::Both).honest(bits(200, 8), bits(99, 8));
+        assert_eq!(outcomes.alice.output(), [vec![true], bits(200 ^ 99, 8)].concat());
+        assert_eq!(outcomes.bob.output(), [bits(299, 9), vec![true]].concat());
+    }
+}
+
+#[test]
+fn plans_match_what_runs_do() {
+    for (protocol, reveal) in PROTOCOLS
+        .iter()
+        .flat_map(|protocol| [Audience::Both, Audience::Alice, Audience::Bob].map(|reveal| (protocol, reveal)))
+    {
+        let game = Match::new(protocol.id, builtins::multiply(12).unwrap(), 10, reveal);
+        let (plan, outcomes) = (game.computation.plan(), game.honest(bits(5, 12), bits(6, 12)));
+        for party in Party::BOTH {
+            let planned =
+                plan.phases.iter().map(|p| (p.name, p.bytes_sent[party], p.bytes_sent[party.peer()], p.work[party]));
+            let seen = outcomes[party].phases.iter().map(|p| (p.name, p.bytes_sent, p.bytes_received, p.work));
+            assert_eq!(seen.collect::<Vec<_>>(), planned.collect::<Vec<_>>(), "{} as {party:?}", protocol.id);
+        }
+        let rounds = Party::BOTH.map(|party| outcomes[party].phases.iter().map(|phase| phase.rounds).sum::<u32>());
+        assert_eq!(rounds[0].max(rounds[1]), plan.rounds, "{}", protocol.id);
+    }
+}
+
+#[test]
+fn message_sizes_depend_on_neither_inputs_nor_outputs() {
+    for protocol in PROTOCOLS {
+        let game = Match::new(protocol.id, builtins::add(8).unwrap(), 4, Audience::Both);
+        let (zeros, ones) = (game.honest(bits(0, 8), bits(0, 8)), game.honest(bits(255, 8), bits(255, 8)));
+        Party::BOTH.into_iter().for_each(|party| assert_eq!(zeros[party].visible(), ones[party].visible()));
+    }
+}
+
+#[test]
+fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
+    let inputs = || PerParty { alice: bits(5, 9), bob: bits(6, 9) };
+    for (protocol, sender) in PROTOCOLS.iter().flat_map(|protocol| Party::BOTH.map(|party| (protocol, party))) {
+        let game = Match::new(protocol.id, builtins::add(9).unwrap(), 2, Audience::Both);
+        let (hook, transcript) = recording();
+        game.with_cheater(inputs(), sender, hook);
+        for (name, bytes) in transcript.take().into_iter().filter(|(_, bytes)| bytes.len() > 1) {
+            for length in [bytes.len() - 1, bytes.len() + 1] {
+                let outcomes = game.with_cheater(inputs(), sender, editing(name, move |bytes| bytes.resize(length, 0)));
+                let expected = Error::Malformed { message: name, problem: "has the wrong length" };
+                assert_eq!(outcomes[sender.peer()].error(), Some(expected), "{}", protocol.id);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_too_large_for_memory_is_refused_before_it_starts() {
+    let computation = Computation::new("hke", builtins::add(1 << 20).unwrap(), 40, Audience::Both).unwrap();
+    assert!(matches!(computation.require_room(), Err(Error::LimitExceeded(_))));
+}

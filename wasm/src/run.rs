@@ -1,0 +1,110 @@
+//! Planning and running protocols.
+
+use cutchoose_core::circuit::Circuit;
+use cutchoose_core::link::{CircuitState, Link, PhaseCounts};
+use cutchoose_core::primitives::Seed;
+use cutchoose_core::protocols::{self, Protocol, Status};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use zeroize::Zeroizing;
+
+use crate::convert::{from_bits, from_js, throw, to_bits, to_js};
+
+#[wasm_bindgen]
+pub fn catalogue() -> Result<JsValue, JsValue> {
+    #[derive(Serialize)]
+    struct Catalogue {
+        protocols: &'static [Protocol],
+        auto: &'static str,
+    }
+    to_js(&Catalogue { protocols: protocols::PROTOCOLS, auto: protocols::AUTO })
+}
+
+#[wasm_bindgen]
+pub struct Computation(protocols::Computation);
+
+#[wasm_bindgen]
+impl Computation {
+    #[wasm_bindgen(constructor)]
+    pub fn new(protocol: &str, circuit: &[u8], statistical_security: u32, reveal: JsValue) -> Result<Self, JsValue> {
+        let circuit = Circuit::decode(circuit).map_err(throw)?;
+        protocols::Computation::new(protocol, circuit, statistical_security, from_js(reveal)?).map(Self).map_err(throw)
+    }
+
+    pub fn plan(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.plan())
+    }
+
+    #[wasm_bindgen(js_name = requireRoom)]
+    pub fn require_room(&self) -> Result<(), JsValue> {
+        self.0.require_room().map_err(throw)
+    }
+
+    /// The party's randomness comes from the operating system, and a caller has no way to supply it.
+    pub fn start(&self, party: JsValue, transcript: &[u8], input: Vec<u8>) -> Result<Run, JsValue> {
+        let party = from_js(party)?;
+        let mut seed = Zeroizing::new(Seed::default());
+        getrandom::fill(seed.as_mut()).map_err(|_| JsError::new("no secure random generator is available"))?;
+        let run =
+            self.0.start(to_bits(input), |channel| Link::new(channel, party, transcript, &seed)).map_err(throw)?;
+        Ok(Run { run, output: None })
+    }
+}
+
+#[wasm_bindgen]
+pub struct Run {
+    run: protocols::Run,
+    output: Option<Vec<u8>>,
+}
+
+#[wasm_bindgen]
+impl Run {
+    pub fn deliver(&self, frame: Vec<u8>) {
+        self.run.mailbox().inbox.push_back(frame);
+    }
+
+    /// Allows this many more frames to be sent.
+    pub fn grant(&self, frames: usize) {
+        self.run.mailbox().credit += frames;
+    }
+
+    /// Whether there is more to do at once.
+    pub fn step(&mut self) -> Result<bool, JsValue> {
+        match self.run.step().map_err(throw)? {
+            Status::Working => return Ok(true),
+            Status::Waiting => {}
+            Status::Finished(bits) => self.output = Some(from_bits(bits)),
+        }
+        Ok(false)
+    }
+
+    #[wasm_bindgen(js_name = takeFrame)]
+    pub fn take_frame(&self) -> Option<Vec<u8>> {
+        self.run.mailbox().outbox.pop_front()
+    }
+
+    #[wasm_bindgen(js_name = takeOutput)]
+    pub fn take_output(&mut self) -> Option<Vec<u8>> {
+        self.output.take()
+    }
+
+    #[wasm_bindgen(getter, js_name = framesRead)]
+    pub fn frames_read(&self) -> usize {
+        self.run.mailbox().frames_read
+    }
+
+    #[wasm_bindgen(getter, js_name = phasesBegun)]
+    pub fn phases_begun(&self) -> usize {
+        self.run.mailbox().phases.len()
+    }
+
+    pub fn snapshot(&self) -> Result<JsValue, JsValue> {
+        #[derive(Serialize)]
+        struct Snapshot<'a> {
+            phases: &'a [PhaseCounts],
+            circuits: &'a [CircuitState],
+        }
+        let mailbox = self.run.mailbox();
+        to_js(&Snapshot { phases: &mailbox.phases, circuits: &mailbox.circuits })
+    }
+}
