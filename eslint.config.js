@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['dist', 'target', 'ts/generated'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['tests/**/*.ts', '*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['{ts,server,web}/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+);

@@ -1,0 +1,23 @@
+// Runs the formatters, the linters and the type checker. With --fix, the formatters rewrite the files and nothing else runs.
+import { ensurePackages } from './packages.mjs';
+import { run, runPackage, say } from './shell.mjs';
+import { TARGET, ensureToolchain } from './toolchain.mjs';
+
+const fix = process.argv.includes('--fix');
+ensurePackages();
+ensureToolchain();
+
+say('rustfmt and Prettier');
+run('cargo', ['fmt', '--all', ...(fix ? [] : ['--check'])]);
+runPackage('prettier', 'prettier', [fix ? '--write' : '--check', '--log-level', 'warn', '.']);
+
+if (!fix) {
+  await import('./build.mjs');
+  say('clippy, natively and for WebAssembly');
+  const strictly = ['--locked', '--all-targets', '--', '--deny', 'warnings'];
+  run('cargo', ['clippy', '--package', 'cutchoose-core', ...strictly]);
+  run('cargo', ['clippy', '--package', 'cutchoose-wasm', '--target', TARGET, ...strictly]);
+  say('ESLint and tsc');
+  runPackage('eslint', 'eslint', ['--max-warnings', '0', '.']);
+  runPackage('typescript', 'tsc', ['--project', 'tsconfig.json']);
+}

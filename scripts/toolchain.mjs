@@ -1,0 +1,89 @@
+// Finds a Rust that can build for WebAssembly, and wasm-pack, and installs what is missing.
+import { existsSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { ask, attempt, fail, say } from './shell.mjs';
+
+export const TARGET = 'wasm32-unknown-unknown';
+/** The minor version of the workspace's `rust-version`. */
+const OLDEST_RUST = 89;
+const CONDA_RUST = '1.96.0';
+const WASM_PACK = '0.14.0';
+
+const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'cutchoose');
+const condaPrefix = join(cache, `rust-${CONDA_RUST}`);
+
+/** @param {string} folder */
+function putOnPath(folder) {
+  process.env.PATH = [folder, process.env.PATH].join(delimiter);
+}
+
+function rustIsRecent() {
+  return Number(ask('rustc', ['--version'])?.split('.')[1]) >= OLDEST_RUST;
+}
+
+function rustIsReady() {
+  const libraries = ask('rustc', ['--print', 'target-libdir', '--target', TARGET]);
+  return rustIsRecent() && libraries !== undefined && existsSync(libraries);
+}
+
+function useCondaRust() {
+  putOnPath(join(condaPrefix, 'bin'));
+  return rustIsReady();
+}
+
+/** @param {string} conda */
+function installWithConda(conda) {
+  if (!ask(conda, ['--version'])) return false;
+  say(`installing Rust ${CONDA_RUST} and wasm-pack from conda-forge into ${condaPrefix}`);
+  // An interrupted installation leaves a folder that conda refuses to use.
+  rmSync(condaPrefix, { recursive: true, force: true });
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, `wasm-pack=${WASM_PACK}`];
+  const args = [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    condaPrefix,
+    '--override-channels',
+    '--channel',
+    'conda-forge',
+  ];
+  return attempt(conda, [...args, ...packages]) && useCondaRust();
+}
+
+function installWithRustup() {
+  if (!ask('rustup', ['--version'])) return false;
+  // Behind some firewalls rustup waits for ever.
+  const options = { timeout: 300_000 };
+  if (!rustIsRecent()) {
+    say(`installing Rust ${CONDA_RUST} with rustup, beside your default toolchain`);
+    if (!attempt('rustup', ['toolchain', 'install', CONDA_RUST], options)) return false;
+    process.env.RUSTUP_TOOLCHAIN = CONDA_RUST;
+  }
+  say(`adding the ${TARGET} target with rustup`);
+  return attempt('rustup', ['target', 'add', TARGET], options) && rustIsReady();
+}
+
+/** Changes this process's environment so that `cargo` and `wasm-pack` work. */
+export function ensureToolchain() {
+  // micromamba goes before rustup because it takes seconds and brings wasm-pack ready-built.
+  const ready =
+    rustIsReady() ||
+    (existsSync(condaPrefix) && useCondaRust()) ||
+    installWithConda('micromamba') ||
+    installWithRustup() ||
+    ['mamba', 'conda'].some(installWithConda);
+  if (!ready) {
+    fail(
+      `building needs Rust 1.${OLDEST_RUST} or later with the ${TARGET} target. Install rustup (https://rustup.rs), then try again.`,
+    );
+  }
+
+  putOnPath(join(cache, 'bin'));
+  if (ask('wasm-pack', ['--version'])) return;
+  say(`compiling wasm-pack into ${cache}, which takes a few minutes, once`);
+  if (!attempt('cargo', ['install', 'wasm-pack', '--locked', '--version', WASM_PACK, '--root', cache])) {
+    fail('wasm-pack could not be installed. Put it on your PATH, then try again.');
+  }
+}

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { useDemo } from './support/browser.js';
+import { ROOT } from './support/command.js';
+
+const demo = useDemo();
+
+/** A blank page that has loaded the package as `cutchoose`, with no bundler. */
+async function blankPage() {
+  const profile = await demo.profile();
+  await profile.route('**/blank', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+  await profile.route('**/dist/**', (route) =>
+    route.fulfill({ path: join(ROOT, new URL(route.request().url()).pathname) }),
+  );
+  const page = await profile.newPage();
+  await page.goto(`${demo.url}blank`);
+  await page.evaluate("import('/dist/browser/index.js').then((module) => void (globalThis.cutchoose = module))");
+  return page;
+}
+
+test('runLocal, parsing and errors work in a browser as in Node', async () => {
+  const outcome = await (
+    await blankPage()
+  ).evaluate(async () => {
+    const { CutChooseError, circuits, parseCircuit, runLocal } = globalThis.cutchoose;
+    const circuit = await parseCircuit(await (await circuits.multiply(8)).toBristol());
+    const { alice, bob } = await runLocal({ circuit, inputs: { in0: 6, in1: 7 }, reveal: 'bob' });
+    const error = await parseCircuit('1 3\n1 1 1\n?').catch((thrown) => thrown);
+    return [alice.outputs, bob.outputs, error instanceof CutChooseError, error.line];
+  });
+  expect(outcome).toEqual([{}, { out0: 42n }, true, 3]);
+});
+
+test.each(['MessagePort', 'RTCDataChannel'])('two parties compute over a %s', async (kind) => {
+  const results = await (
+    await blankPage()
+  ).evaluate(async (kind) => {
+    const { circuits, connect } = globalThis.cutchoose;
+    async function dataChannels() {
+      const [left, right] = [new RTCPeerConnection(), new RTCPeerConnection()];
+      const channels = [left, right].map((side) => side.createDataChannel('', { negotiated: true, id: 0 }));
+      left.onicecandidate = ({ candidate }) => right.addIceCandidate(candidate);
+      right.onicecandidate = ({ candidate }) => left.addIceCandidate(candidate);
+      for (const [from, to] of [
+        [left, right],
+        [right, left],
+      ]) {
+        await from.setLocalDescription();
+        await to.setRemoteDescription(from.localDescription);
+      }
+      return channels;
+    }
+    const { port1, port2 } = new MessageChannel();
+    const transports = kind === 'MessagePort' ? [port1, port2] : await dataChannels();
+    const circuit = await circuits.multiply(256);
+    const play = async (party, inputs, transport) => {
+      const connection = await connect({ transport, party, code: 'room-secret', timeoutMs: 30_000 });
+      const { outputs } = await connection.run({ circuit, inputs, protocol: 'yao' });
+      await connection.close();
+      return outputs.result;
+    };
+    return Promise.all([play('alice', { a: 6 }, transports[0]), play('bob', { b: 7 }, transports[1])]);
+  }, kind);
+  expect(results).toEqual([42n, 42n]);
+});

@@ -1,0 +1,76 @@
+import { createCipheriv } from 'node:crypto';
+import { circuits, parseCircuit } from 'cutchoose';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { FIPS, SEEDED, codesOf, failure, hex } from './support/fixtures.js';
+
+test('aes128 takes and gives FIPS bytes, with at most 6,800 ANDs', async () => {
+  const aes = await circuits.aes128();
+  expect(aes.stats.andGates).toBeLessThanOrEqual(6800);
+  expect(hex((await aes.evaluate({ key: FIPS.key, block: FIPS.block })).ciphertext)).toBe(FIPS.ciphertext);
+
+  const sixteen = fc.uint8Array({ minLength: 16, maxLength: 16 });
+  const property = fc.asyncProperty(sixteen, sixteen, async (key, block) => {
+    expect(hex((await aes.evaluate({ key, block })).ciphertext)).toBe(
+      hex(createCipheriv('aes-128-ecb', key, null).update(block)),
+    );
+  });
+  await fc.assert(property, SEEDED);
+});
+
+test.each([1, 7, 32, 33, 256, 257, 600])('arithmetic on %i bits agrees with BigInt', async (bits) => {
+  const all = await Promise.all([circuits.add(bits), circuits.multiply(bits), circuits.greaterThan(bits)]);
+  const most = 2n ** BigInt(bits) - 1n;
+  const property = fc.asyncProperty(fc.bigInt(0n, most), fc.bigInt(0n, most), async (a, b) => {
+    const results = await Promise.all(all.map(async (circuit) => (await circuit.evaluate({ a, b })).result));
+    expect(results).toEqual([a + b, a * b, a > b]);
+  });
+  await fc.assert(property, {
+    ...SEEDED,
+    examples: [
+      [most, most],
+      [most, 1n],
+      [most, most - 1n],
+      [0n, 0n],
+    ],
+  });
+});
+
+test('a circuit describes itself', async () => {
+  const { inputs, outputs, stats } = await circuits.add(32);
+  const plain = (values) => values.map((value) => ({ ...value, type: String(value.type) }));
+  expect(plain(inputs)).toEqual([
+    { name: 'a', party: 'alice', bits: 32, type: 'uint(32)' },
+    { name: 'b', party: 'bob', bits: 32, type: 'uint(32)' },
+  ]);
+  expect(plain(outputs)).toEqual([{ name: 'result', to: 'both', bits: 33, type: 'uint(33)' }]);
+  expect(stats).toEqual({ gates: 160, andGates: 32, andDepth: 32 });
+});
+
+test('ids tell circuits apart, and stay the same from release to release', async () => {
+  const all = await Promise.all([
+    circuits.aes128(),
+    circuits.add(8),
+    circuits.add(9),
+    circuits.multiply(8),
+    circuits.greaterThan(8),
+  ]);
+  expect(new Set(all.map(({ id }) => id)).size).toBe(all.length);
+  expect(all[0].id).toBe('277d1cae10ca01450f07e451795b037e2ac435232db724c26266565d4ccede0b');
+});
+
+test.each(['fashion', 'old'] as const)('toBristol writes a %s file of the same function', async (format) => {
+  const aes = await circuits.aes128();
+  const read = await parseCircuit(await aes.toBristol({ format }));
+  expect(read.stats.andDepth).toBe(aes.stats.andDepth);
+  expect(await read.evaluate({ in0: `0x${FIPS.key}`, in1: `0x${FIPS.block}` })).toEqual({
+    out0: BigInt(`0x${FIPS.ciphertext}`),
+  });
+});
+
+test('bad widths are refused', async () => {
+  for (const bits of [0, -1, 1.5, NaN, '8', undefined])
+    expect((await failure(circuits.add(bits))).code).toBe('INVALID_INPUT');
+  const tooLarge = [circuits.add(2 ** 24 + 1), circuits.add(2 ** 32 + 8), circuits.multiply(5000)];
+  expect(await codesOf(...tooLarge)).toEqual(tooLarge.map(() => 'LIMIT_EXCEEDED'));
+});

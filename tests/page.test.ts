@@ -1,0 +1,148 @@
+import { createCipheriv } from 'node:crypto';
+import { circuits, connect } from 'cutchoose';
+import { expect, test } from 'vitest';
+import { useDemo } from './support/browser.js';
+import { cutchoose } from './support/command.js';
+import { FIPS, failure } from './support/fixtures.js';
+
+const demo = useDemo();
+const answer = (page) => page.locator('#answer:visible').innerText();
+const problem = async (page) => (await page.locator('#error').waitFor(), page.locator('#stage').innerText());
+
+async function invite(page) {
+  await page.click('#go');
+  await page.locator('#invitation').waitFor();
+  return { code: await page.innerText('#invitation-code'), link: await page.getAttribute('#second-tab', 'href') };
+}
+
+async function joinByCode(page, code) {
+  await page.getByLabel('Join', { exact: true }).check();
+  await page.fill('#code', code);
+  await page.click('#go');
+}
+
+test('two tabs at the printed address show the FIPS-197 ciphertext under hke', async () => {
+  const profile = await demo.profile();
+  const [alice, bob] = [await demo.tab(profile), await demo.tab(profile)];
+  const urls = [];
+  for (const page of [alice, bob]) page.on('websocket', (socket) => urls.push(socket.url()));
+
+  await alice.getByLabel('Your secret key').fill(FIPS.key.toUpperCase());
+  const { code } = await invite(alice);
+  await bob.getByRole('button', { name: 'Join that tab' }).click();
+  await bob.getByLabel('Your secret block').fill(FIPS.block.replace(/../g, '$& '));
+  await bob.click('#go');
+
+  for (const page of [alice, bob]) {
+    expect(await answer(page)).toBe(FIPS.ciphertext);
+    expect(await page.inputValue('#protocol')).toBe('hke');
+    expect([await page.locator('.grid .checked').count(), await page.locator('.grid .evaluated').count()]).toEqual([
+      44, 44,
+    ]);
+  }
+  expect(await alice.innerText('#result')).toMatch(/Bob did not learn\s+Your key/);
+  expect(urls).toEqual([1, 2].map(() => `${demo.relay}/${code.split('-')[0]}`));
+});
+
+test('one click opens the second tab, the keyboard does the rest, and the pair can run again', async () => {
+  const profile = await demo.profile();
+  const alice = await demo.tab(profile);
+  await alice.selectOption('#function', 'greaterThan:32');
+  await alice.fill('#value', '1,000');
+  await invite(alice);
+  const [bob] = await Promise.all([profile.waitForEvent('page'), alice.click('#second-tab')]);
+  await bob.locator('#value:focus').waitFor();
+  await bob.keyboard.press('ControlOrMeta+A');
+  await bob.keyboard.type('999\n');
+  expect([await answer(alice), await answer(bob)]).toEqual(['Alice has more than Bob', 'Alice has more than Bob']);
+  expect(bob.url()).toBe(demo.url);
+
+  for (const page of [alice, bob]) {
+    await page.selectOption('#function', 'add:32');
+    await page.selectOption('#protocol', 'yao');
+    await page.getByRole('button', { name: 'Compute again' }).click();
+  }
+  expect([await answer(alice), await answer(bob)]).toEqual(['99500', '99500']);
+});
+
+test('a tab at phone width plays against Node, with text as its key', async () => {
+  const page = await demo.tab(await demo.profile({ viewport: { width: 340, height: 700 }, colorScheme: 'dark' }));
+  await page.getByLabel('Text').check();
+  await page.fill('#value', '<b>é</b>');
+  await invite(page);
+  await page.click('#node-party');
+
+  const block = Buffer.from(await page.innerText('#node-input'), 'hex');
+  const key = Buffer.concat([Buffer.from('<b>é</b>')], 16);
+  expect(await answer(page)).toBe(createCipheriv('aes-128-ecb', key, null).update(block).toString('hex'));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
+});
+
+test('the command that the page shows joins it from a terminal', async () => {
+  const page = await demo.tab(await demo.profile());
+  await page.selectOption('#protocol', 'yao');
+  await invite(page);
+  const { stdout } = await cutchoose((await page.textContent('#command')).replace('npx cutchoose ', '')).ended;
+  expect([stdout, await answer(page)]).toEqual([`ciphertext=${FIPS.ciphertext}\n`, FIPS.ciphertext]);
+});
+
+test('a value that does not fit is explained and not sent', async () => {
+  const page = await demo.tab(await demo.profile());
+  await page.fill('#value', `${FIPS.key}00`);
+  await page.click('#go');
+  expect(await page.innerText('#value-hint')).toBe('This takes 32 hex digits, and you have 34.');
+  expect(await page.isVisible('#invitation')).toBe(false);
+  await page.selectOption('#function', 'add:32');
+  await page.fill('#value', '4294967296');
+  expect(await page.innerText('#value-hint')).toMatch(/too large/);
+});
+
+test.each([
+  ['a wrong code', /codes do not match/, (bob, code) => joinByCode(bob, `${code}s`)],
+  [
+    'another function',
+    /chose different things[^]*the function differs/,
+    (bob, code) => bob.selectOption('#function', 'add:32').then(() => joinByCode(bob, code)),
+  ],
+])('%s is put in plain words in both tabs', async (_, words, join) => {
+  const [alice, bob] = [await demo.tab(await demo.profile()), await demo.tab(await demo.profile())];
+  await join(bob, (await invite(alice)).code);
+  for (const page of [alice, bob]) expect(await problem(page)).toMatch(words);
+});
+
+test.each([
+  ['is closed', (page) => page.close(), /other party is gone/],
+  ['cancels', (page) => page.click('#cancel'), /other party stopped/],
+])('a tab that %s in the middle of a run stops the other', async (_, stop, words) => {
+  const profile = await demo.profile();
+  const alice = await demo.tab(profile);
+  const bob = await demo.tab(profile, (await invite(alice)).link);
+  await bob.click('#go');
+  await bob.locator('#progress').waitFor();
+  await stop(bob);
+  expect(await problem(alice)).toMatch(words);
+  await alice.getByRole('button', { name: 'Start and invite' }).waitFor();
+});
+
+test('a closed tab stops a Node party', async () => {
+  const page = await demo.tab(await demo.profile());
+  const bob = await connect({ relay: demo.relay, code: (await invite(page)).code, party: 'bob' });
+  const onProgress = ({ fraction }) => void (fraction > 0.05 && page.close());
+  const run = bob.run({ circuit: await circuits.aes128(), protocol: 'hke', inputs: { block: FIPS.block }, onProgress });
+  expect((await failure(run)).code).toBe('DISCONNECTED');
+});
+
+test('the Node party refuses what the page would never ask', async () => {
+  const ask = async (body, type = 'application/json') => {
+    const response = await fetch(`${demo.url}opponent`, {
+      method: 'POST',
+      headers: { 'Content-Type': type },
+      body: JSON.stringify(body),
+    });
+    return [response.status, (await response.json()).error.message];
+  };
+  expect(await ask({ circuit: 'package.json' })).toEqual([400, expect.stringMatching(/built-in circuits/)]);
+  expect(await ask({ circuit: 'multiply:4096' })).toEqual([400, expect.stringMatching(/up to 128 bits/)]);
+  expect(await ask({ circuit: 'add:8', relay: demo.relay })).toEqual([400, expect.stringMatching(/no option “relay”/)]);
+  expect(await ask({ circuit: 'add:8' }, 'text/plain')).toEqual([400, expect.stringMatching(/must be JSON/)]);
+});

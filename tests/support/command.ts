@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished, vi } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist/node/cli.js');
+
+export function start(program, args, { stdin = '', cwd = ROOT } = {}) {
+  const child = spawn(program, args, { cwd });
+  const seen = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (seen[name] += chunk));
+  child.stdin.on('error', () => {}).end(stdin);
+  return {
+    child,
+    ended: once(child, 'close').then(([status]) => ({ status, ...seen })),
+    /** Waits until a stream matches, and gives the match. */
+    prints: (name, pattern) => vi.waitUntil(() => seen[name].match(pattern), { timeout: 60_000, interval: 10 }),
+  };
+}
+
+/** Starts the command line, and stops it when the test ends. */
+export function cutchoose(args, options = {}) {
+  const running = start(process.execPath, [CLI, ...(Array.isArray(args) ? args : args.split(' '))], options);
+  onTestFinished(() => void running.child.kill('SIGKILL'));
+  return running;
+}
+
+/** A folder with these files, removed when the test ends. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'cutchoose-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
+  return folder;
+}

@@ -1,0 +1,78 @@
+// `cutchoose circuit`: looking at circuits, with no peer.
+import { writeFile } from 'node:fs/promises';
+import { type Command, Option } from 'commander';
+import { type BitOrder, estimate, protocols } from '../index.js';
+import { fileError } from './files.js';
+import { CIRCUIT_HELP, bitOrderFlag, hexFlag, inputFlag, inputsFileFlag, jsonFlag } from './flags.js';
+import { loadCircuit } from './load-circuit.js';
+import { formatCount, formatTable, printJson } from './terminal.js';
+import { type ValueFlags, printOutputs, readInputs } from './values.js';
+
+interface Flags extends ValueFlags {
+  bitOrder?: BitOrder;
+  to?: 'fashion' | 'old';
+  output?: string;
+}
+
+export function addCircuitCommand(program: Command): void {
+  const parent = program.command('circuit').description('describe, evaluate or convert a circuit');
+  const add = (name: string, description: string, action: (spec: string, flags: Flags) => Promise<void>): Command =>
+    parent
+      .command(name)
+      .description(description)
+      .argument('<circuit>', CIRCUIT_HELP)
+      .addOption(bitOrderFlag())
+      .addOption(jsonFlag())
+      .action(action);
+
+  add('info', 'show its inputs, outputs, gates and id, and what a run would cost', info);
+  add('eval', "compute it in the clear, from both parties' inputs", evaluate)
+    .addOption(inputFlag())
+    .addOption(inputsFileFlag())
+    .addOption(hexFlag());
+  add('convert', 'write it as a Bristol file', convert)
+    .addOption(
+      new Option('--to <format>', 'Bristol Fashion or old Bristol').choices(['fashion', 'old']).default('fashion'),
+    )
+    .option('-o, --output <file>', 'write to this file in place of stdout');
+}
+
+async function info(spec: string, flags: Flags): Promise<void> {
+  const circuit = await loadCircuit(spec, flags.bitOrder);
+  const { id, stats } = circuit;
+  const inputs = circuit.inputs.map((input) => ({ ...input, type: input.type.toString() }));
+  const outputs = circuit.outputs.map((output) => ({ ...output, type: output.type.toString() }));
+  const estimates = await Promise.all(protocols.map(({ id }) => estimate({ circuit, protocol: id })));
+  if (flags.json) return printJson({ id, inputs, outputs, stats, estimates });
+
+  console.log(`id     ${id}`);
+  console.log(
+    `gates  ${formatCount(stats.gates)}, of which ${formatCount(stats.andGates)} AND, to a depth of ${formatCount(stats.andDepth)}`,
+  );
+  const values = [
+    ...inputs.map(({ name, party, type, bits }) => [name, `input from ${party}`, type, formatCount(bits)]),
+    ...outputs.map(({ name, to, type, bits }) => [name, `output to ${to}`, type, formatCount(bits)]),
+  ];
+  console.log(formatTable(['Value', 'Role', 'Type', 'Bits'], values, 3));
+  const costs = estimates.map(({ protocol, bytes, rounds, memoryBytes }) => [
+    protocol,
+    formatCount(bytes),
+    formatCount(rounds),
+    formatCount(memoryBytes / 1e6),
+  ]);
+  console.log(formatTable(['Protocol', 'Bytes', 'Rounds', 'Memory (MB)'], costs));
+}
+
+async function evaluate(spec: string, flags: Flags): Promise<void> {
+  const circuit = await loadCircuit(spec, flags.bitOrder);
+  printOutputs(circuit, await circuit.evaluate(await readInputs(circuit, flags)), flags);
+}
+
+async function convert(spec: string, { bitOrder, to: format, output, json }: Flags): Promise<void> {
+  const text = await (await loadCircuit(spec, bitOrder)).toBristol({ format });
+  if (output !== undefined) {
+    await writeFile(output, text).catch((thrown: unknown) => Promise.reject(fileError('write', output, thrown)));
+  }
+  if (json) printJson(output === undefined ? { format, text } : { format, file: output });
+  else if (output === undefined) process.stdout.write(text);
+}

@@ -1,0 +1,69 @@
+// The Node party of the demo. The page asks it to join with a code; it plays one run with a random input, and then
+// tells that input, so that the visitor can check the result.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { requireOptions } from '../../arguments.js';
+import { inputsOf } from '../../circuit/circuit.js';
+import { CutChooseError, invalidInput, toCutChooseError } from '../../errors.js';
+import { type ConnectOptions, type RunOptions, circuits, connect } from '../../index.js';
+import { builtInCalled } from '../load-circuit.js';
+import { randomValues } from '../random-values.js';
+import { printableValues } from '../values.js';
+
+// Anyone who can open the page can ask, so what they can ask for is small.
+const MAX_BODY_BYTES = 1024;
+const MAX_BITS = 128;
+const MAX_AT_ONCE = 4;
+
+export function opponentHandler(relay: string): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  let playing = 0;
+  return async (request, response) => {
+    const left = new AbortController();
+    response.on('close', () => left.abort());
+    const reply = (status: number, body: unknown): void =>
+      void response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
+    try {
+      if (++playing > MAX_AT_ONCE)
+        throw new CutChooseError('LIMIT_EXCEEDED', 'The Node party is busy. Try again in a moment.');
+      reply(200, { inputs: await play(relay, await readBody(request), left.signal) });
+    } catch (thrown) {
+      const { code, message } = toCutChooseError(thrown);
+      reply(code === 'LIMIT_EXCEEDED' ? 503 : 400, { error: { code, message } });
+    } finally {
+      playing--;
+    }
+  };
+}
+
+async function readBody(request: IncomingMessage): Promise<unknown> {
+  // Another site's page cannot send this content type without a preflight, which nothing here answers.
+  const isSmallJson =
+    request.headers['content-type'] === 'application/json' &&
+    Number(request.headers['content-length']) <= MAX_BODY_BYTES;
+  const body = isSmallJson ? await json(request).catch(() => undefined) : undefined;
+  if (body === undefined) throw invalidInput(`The request must be JSON of at most ${MAX_BODY_BYTES} bytes.`);
+  return body;
+}
+
+async function play(relay: string, body: unknown, signal: AbortSignal): Promise<unknown> {
+  const {
+    code,
+    party,
+    circuit: spec,
+    ...terms
+  } = requireOptions(body, 'The request', ['code', 'party', 'circuit', 'protocol', 'statisticalSecurity', 'reveal']);
+  const builtIn = builtInCalled(String(spec));
+  if (!builtIn || builtIn.bits > MAX_BITS)
+    throw invalidInput(`The Node party plays built-in circuits of up to ${MAX_BITS} bits.`);
+  const circuit = await circuits[builtIn.name](builtIn.bits);
+
+  const connection = await connect({ relay, code, party, signal, timeoutMs: 30_000 } as ConnectOptions);
+  try {
+    const fields = inputsOf(circuit, connection.party);
+    const inputs = randomValues(fields);
+    await connection.run({ ...terms, circuit, inputs, signal } as RunOptions);
+    return printableValues(fields, inputs, false);
+  } finally {
+    await connection.close();
+  }
+}

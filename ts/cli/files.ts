@@ -1,0 +1,55 @@
+// Reading what the user names: a file, or stdin for `-`.
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { MAX_FILE_BYTES } from '../circuit/parse.js';
+import { CutChooseError, invalidInput } from '../errors.js';
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+export function fileError(doing: string, path: string, thrown: unknown): CutChooseError {
+  if (thrown instanceof CutChooseError) return thrown;
+  const { code = '', message } = thrown as NodeJS.ErrnoException;
+  return new CutChooseError('INVALID_INPUT', `Cannot ${doing} ${path}: ${REASONS[code] ?? message}.`, {
+    cause: thrown,
+  });
+}
+
+let stdinIsUsed = false;
+
+export async function readBytes(path: string): Promise<Buffer> {
+  if (path === '-' && stdinIsUsed)
+    throw invalidInput('Only one thing can be read from stdin. Put the others in files.');
+  stdinIsUsed ||= path === '-';
+  const requireSize = (bytes: number): void => {
+    if (bytes > MAX_FILE_BYTES)
+      throw new CutChooseError('LIMIT_EXCEEDED', `A file is limited to 256 MiB, and ${path} is larger.`);
+  };
+  try {
+    if (path !== '-') requireSize((await stat(path)).size);
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+      requireSize((bytes += chunk.length));
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  } catch (thrown) {
+    throw fileError('read', path, thrown);
+  }
+}
+
+/** UTF-8, or the UTF-16 that PowerShell writes, without the spaces and line ends around it. */
+export async function readText(path: string): Promise<string> {
+  const bytes = await readBytes(path);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  return new TextDecoder(encoding).decode(bytes).trim();
+}
+
+/** `@FILE` stands for that file's text, which keeps a secret out of the shell's history and the process list. */
+export function textOrFile(text: string): Promise<string> {
+  return text.startsWith('@') ? readText(text.slice(1)) : Promise.resolve(text);
+}

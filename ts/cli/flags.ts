@@ -1,0 +1,42 @@
+// Flags that several commands have.
+import { InvalidArgumentError, Option } from 'commander';
+
+export const PROTOCOL_FLAG = '-p, --protocol <id>';
+export const CIRCUIT_HELP = 'aes128, add:BITS, multiply:BITS, greaterThan:BITS, or a circuit file (- for stdin)';
+
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} ${most === Infinity ? 'up' : `to ${most}`}.`);
+  };
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export const jsonFlag = (): Option => new Option('--json', 'print the result, or the error, as JSON');
+
+export const securityFlag = (): Option =>
+  new Option('--statistical-security <bits>', 'a cheat succeeds with probability at most 2^-bits')
+    .argParser(wholeNumber(1, 128))
+    .default(40);
+
+export const revealFlag = (): Option =>
+  new Option('--reveal <who>', 'who learns the outputs').choices(['both', 'alice', 'bob']).default('both');
+
+export const bitOrderFlag = (): Option =>
+  new Option('--bit-order <order>', 'which end of each value is on its first wire in a circuit file').choices([
+    'lsb-first',
+    'msb-first',
+  ]);
+
+export const inputFlag = (): Option =>
+  new Option(
+    '-i, --input <name=value>',
+    'an input; name=@FILE reads it from a file, and name=@- from stdin (repeatable)',
+  ).argParser(repeatable);
+
+export const inputsFileFlag = (): Option => new Option('--inputs <file>', 'a JSON object of inputs (- for stdin)');
+
+export const hexFlag = (): Option => new Option('--hex', 'print integers in hexadecimal');

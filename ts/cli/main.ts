@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+// The `cutchoose` command. Results go to stdout, and everything else to stderr.
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { invalidInput, toCutChooseError } from '../errors.js';
+import { addBenchCommand } from './bench/command.js';
+import { addCircuitCommand } from './circuit.js';
+import { addRunCommand } from './run.js';
+import { addServerCommands } from './servers.js';
+import { printJson } from './terminal.js';
+
+const program = new Command('cutchoose')
+  .description('Secure two-party computation: compute on private inputs, and learn only the result. Unaudited.')
+  .version(manifest.version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+for (const add of [addServerCommands, addRunCommand, addCircuitCommand, addBenchCommand]) add(program);
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (thrown) {
+  const isUsage = thrown instanceof CommanderError;
+  if (!isUsage || thrown.exitCode !== 0) {
+    const { code, message, check, line, remote, afterCut } = isUsage
+      ? invalidInput(thrown.message)
+      : toCutChooseError(thrown);
+    if (process.argv.includes('--json')) printJson({ error: { code, message, check, line, remote, afterCut } });
+    if (!isUsage) console.error(`cutchoose: ${code}${check ? ` (${check})` : ''}: ${message}`);
+    process.exitCode = isUsage ? 2 : 1;
+  }
+}

@@ -1,0 +1,10 @@
+import { randomBytes } from 'node:crypto';
+import { decodeFields } from '../values/decode.js';
+import { type Field, totalBits } from '../values/encode.js';
+import type { OutputValue } from '../values/types.js';
+
+/** A uniformly random value for each field. */
+export function randomValues(fields: readonly Field[]): Record<string, OutputValue> {
+  const wires = Uint8Array.from(randomBytes(totalBits(fields)), (byte) => byte & 1);
+  return decodeFields(fields, wires);
+}

@@ -1,0 +1,25 @@
+// Writing results and tables, and stopping on a signal.
+import Table from 'cli-table3';
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
+
+export function formatCount(count: number, decimals = 0): string {
+  return count.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+/** The first `textColumns` columns are aligned left, and the rest right. */
+export function formatTable(head: string[], rows: string[][], textColumns = 1): string {
+  const colAligns = head.map((_, column) => (column < textColumns ? 'left' : 'right'));
+  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
+  table.push(...rows);
+  return table.toString();
+}
+
+/** Aborts at the first Ctrl-C or `kill`, which leaves time to say goodbye. A second one ends the process at once. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
+  return controller.signal;
+}

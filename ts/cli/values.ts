@@ -1,0 +1,79 @@
+// Inputs from flags and files, and outputs as text.
+import { isRecord } from '../arguments.js';
+import { invalidInput } from '../errors.js';
+import type { Circuit, InputValue, OutputValue, ValueType } from '../index.js';
+import type { Field } from '../values/encode.js';
+import { readText, textOrFile } from './files.js';
+import { printJson } from './terminal.js';
+
+export interface ValueFlags {
+  input?: string[];
+  inputs?: string;
+  hex?: boolean;
+  json?: boolean;
+}
+
+/** The API checks the values themselves. */
+export async function readInputs(circuit: Circuit, flags: ValueFlags): Promise<Record<string, InputValue>> {
+  const entries = flags.inputs === undefined ? [] : await readInputsFile(flags.inputs);
+  for (const assignment of flags.input ?? []) {
+    const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+    if (name === undefined || text === undefined) throw invalidInput('Write each --input as name=value.');
+    entries.push([name, await textOrFile(text)]);
+  }
+  const repeated = entries.find(([name], index) => entries.findIndex(([other]) => other === name) < index);
+  if (repeated) throw invalidInput(`The input “${repeated[0]}” is given twice.`);
+
+  const isBool = (name: string): boolean =>
+    circuit.inputs.some((input) => input.name === name && input.type.kind === 'bool');
+  const asBool = (value: unknown): unknown => (value === 'true' || value === 'false' ? value === 'true' : value);
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, (isBool(name) ? asBool(value) : value) as InputValue]),
+  );
+}
+
+async function readInputsFile(path: string): Promise<[string, unknown][]> {
+  const text = await readText(path);
+  try {
+    const values: unknown = JSON.parse(text);
+    if (isRecord(values)) return Object.entries(values);
+  } catch {
+    // JSON.parse's own message quotes the text, which is secret.
+  }
+  throw invalidInput(`${path} must hold a JSON object, such as {"a": "123"}. Put large numbers in quotes.`);
+}
+
+type Printable = string | boolean | Printable[];
+
+/** Integers become text, since JSON readers round large numbers. */
+function printable(value: OutputValue, type: ValueType, hex: boolean): Printable {
+  if (typeof value === 'boolean') return value;
+  if (Array.isArray(value))
+    return value.map((element) => printable(element, type.kind === 'array' ? type.element : type, hex));
+  if (typeof value !== 'bigint') return Buffer.from(value).toString('hex');
+  if (!hex) return value.toString();
+  return `${value < 0n ? '-' : ''}0x${(value < 0n ? -value : value).toString(16).padStart(Math.ceil(type.bits / 4), '0')}`;
+}
+
+/** Those of `fields` that have a value. */
+export function printableValues(
+  fields: readonly Field[],
+  values: Record<string, OutputValue>,
+  hex: boolean,
+): Record<string, Printable> {
+  const given = fields.filter(({ name }) => Object.hasOwn(values, name));
+  return Object.fromEntries(given.map(({ name, type }) => [name, printable(values[name] as OutputValue, type, hex)]));
+}
+
+/** As `name=value` lines, or as JSON together with `more`. */
+export function printOutputs(
+  circuit: Circuit,
+  values: Record<string, OutputValue>,
+  flags: ValueFlags,
+  more = {},
+): void {
+  const outputs = printableValues(circuit.outputs, values, flags.hex === true);
+  if (flags.json) return printJson({ outputs, ...more });
+  for (const [name, value] of Object.entries(outputs))
+    console.log(`${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
+}

@@ -1,0 +1,81 @@
+// The handshake of one run. Each party sends one proposal or one refusal for each run number.
+import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
+import { CutChooseError, type ErrorCode, malformed } from '../errors.js';
+import { WIRE_VERSION } from '../pairing/greeting.js';
+import type { Agreement, Proposal } from './frames.js';
+import type { Peer } from './peer.js';
+import type { Request } from './request.js';
+
+const TERMS: (keyof Agreement)[] = ['circuit', 'protocol', 'statisticalSecurity', 'reveal'];
+const LONGEST_PULSE_MS = 5000;
+
+export interface Agreed {
+  /** What the run id hashes. */
+  transcript: Uint8Array;
+  /** How often the peer wants a sign of life. */
+  pulseMs: number;
+}
+
+/** Resolves to an error if the run is off but the connection is sound, and rejects if the connection has failed. */
+export async function agree(peer: Peer, run: number, request: Request): Promise<Agreed | CutChooseError> {
+  const { circuit, terms, timeoutMs, party } = request;
+  const mine: Proposal = {
+    kind: 'propose',
+    run,
+    nonce: bytesToHex(randomBytes(32)),
+    pulseMs: Math.min(LONGEST_PULSE_MS, Math.floor(timeoutMs / 4)),
+    circuit: circuit.id,
+    protocol: terms.protocol,
+    statisticalSecurity: terms.statisticalSecurity,
+    reveal: terms.reveal,
+  };
+  peer.send(mine);
+
+  const theirs = await answerFor(peer, run, timeoutMs);
+  if (typeof theirs === 'string') return declined(theirs);
+  const differences = TERMS.filter((term) => mine[term] !== theirs[term]).map((term) => difference(term, mine, theirs));
+  if (differences.length > 0) {
+    return new CutChooseError(
+      'MISMATCH',
+      `The two parties asked for different runs: ${differences.join('; ')}. Agree on one and run again.`,
+    );
+  }
+
+  const nonces = party === 'alice' ? [mine.nonce, theirs.nonce] : [theirs.nonce, mine.nonce];
+  const transcript = utf8ToBytes(JSON.stringify([WIRE_VERSION, run, ...nonces, ...TERMS.map((term) => mine[term])]));
+  return { transcript, pulseMs: theirs.pulseMs };
+}
+
+async function answerFor(peer: Peer, run: number, timeoutMs: number): Promise<Proposal | ErrorCode> {
+  const cancelTimer = peer.expectWithin(timeoutMs);
+  try {
+    for (;;) {
+      const frame = await peer.next();
+      if ((frame.kind !== 'propose' && frame.kind !== 'decline') || frame.run > run)
+        throw malformed('a frame out of turn');
+      // An earlier number belongs to a run that this party declined without waiting for the other's word.
+      if (frame.run === run) return frame.kind === 'propose' ? frame : frame.code;
+    }
+  } finally {
+    cancelTimer();
+  }
+}
+
+function declined(code: ErrorCode): CutChooseError {
+  const [kind, why]: [ErrorCode, string] =
+    code === 'LIMIT_EXCEEDED'
+      ? [code, 'passes a limit there']
+      : ['INVALID_INPUT', 'has an invalid input or option there'];
+  return new CutChooseError(
+    kind,
+    `The other party could not start this run, which ${why}. Run again when it has been corrected.`,
+    { remote: true },
+  );
+}
+
+function difference(term: keyof Agreement, mine: Agreement, theirs: Agreement): string {
+  const [here, there] = [mine, theirs].map((side) =>
+    term === 'circuit' ? `${side.circuit.slice(0, 8)}…` : side[term],
+  );
+  return `${term} is ${here} here and ${there} there`;
+}

@@ -1,0 +1,91 @@
+import { requireOneOf, requireOptions, requireSignal, requireTimeout } from '../arguments.js';
+import { warmUp } from '../core/pool.js';
+import { CutChooseError, aborted, invalidInput, toCutChooseError } from '../errors.js';
+import { type Code, parseCode } from '../pairing/code.js';
+import { pair } from '../pairing/pair.js';
+import { PARTIES, type Party } from '../parties.js';
+import type { Pipe } from '../transport/pipe.js';
+import { type Transport, relayPipe, transportPipe } from '../transport/transport.js';
+import type { SocketPipe } from '../transport/websocket.js';
+import { after, onAbort } from '../waiting.js';
+import { type Connection, createConnection } from './connection.js';
+
+export type ConnectOptions<P extends Party = Party> = {
+  party: P;
+  /** How long to wait for the other party, now and by default in every run. By default two minutes. */
+  timeoutMs?: number;
+  /** Cancels the pairing. It has no effect afterwards. */
+  signal?: AbortSignal;
+} & (
+  | { relay: string | URL; code: string; transport?: never; trusted?: false }
+  | { transport: Transport; code: string; relay?: never; trusted?: false }
+  | {
+      transport: Transport;
+      /** Skips pairing and encryption, for a link that is already private and authentic. */
+      trusted: true;
+      relay?: never;
+      code?: never;
+    }
+);
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+
+/** Resolves when the other party has arrived and both have proved that they know the code. */
+export async function connect<P extends Party>(options: ConnectOptions<P>): Promise<Connection<P>> {
+  const given = requireOptions(options, 'connect', [
+    'relay',
+    'transport',
+    'code',
+    'trusted',
+    'party',
+    'timeoutMs',
+    'signal',
+  ]);
+  const party = requireOneOf(given.party, 'party', PARTIES) as P;
+  const timeoutMs = requireTimeout(given.timeoutMs, DEFAULT_TIMEOUT_MS);
+  const signal = requireSignal(given.signal);
+  const code = readCode(given);
+  if (signal?.aborted) throw aborted(signal);
+
+  const pipe = openPipe(given, code);
+  const cleanUps: (() => void)[] = [];
+  const givingUp = new Promise<never>((_, reject) => {
+    cleanUps.push(after(timeoutMs, () => reject(timedOut(pipe, timeoutMs))));
+    cleanUps.push(onAbort(signal, (signal) => reject(aborted(signal))));
+  });
+  warmUp();
+  try {
+    return createConnection(await Promise.race([pair(pipe, party, code), givingUp]), party, timeoutMs);
+  } catch (thrown) {
+    void pipe.close();
+    throw toCutChooseError(thrown);
+  } finally {
+    cleanUps.forEach((cleanUp) => cleanUp());
+  }
+}
+
+function readCode({ code, trusted = false }: Record<string, unknown>): Code | undefined {
+  if (typeof trusted !== 'boolean' || trusted === (code !== undefined))
+    throw invalidInput('Give exactly one of `code` and `trusted: true`.');
+  if (trusted) return undefined;
+  if (!globalThis.crypto?.subtle) {
+    throw new CutChooseError(
+      'UNSUPPORTED',
+      'WebCrypto is missing. Browsers offer it only to pages served over https or from localhost.',
+    );
+  }
+  return parseCode(code);
+}
+
+function openPipe({ relay, transport }: Record<string, unknown>, code: Code | undefined): Pipe | SocketPipe {
+  if ((relay === undefined) === (transport === undefined))
+    throw invalidInput('Give exactly one of `relay` and `transport`.');
+  if (relay === undefined) return transportPipe(transport);
+  if (!code) throw invalidInput('A relay is never trusted. Give a `code` in place of `trusted: true`.');
+  return relayPipe(relay, code.room);
+}
+
+function timedOut(pipe: Pipe | SocketPipe, timeoutMs: number): CutChooseError {
+  const message = `The other party did not arrive within ${timeoutMs / 1000} s. Check that both use the same relay and code.`;
+  return ('unreachable' in pipe && pipe.unreachable()) || new CutChooseError('TIMEOUT', message);
+}

@@ -1,0 +1,98 @@
+// Carries one agreed run's frames between the worker and the peer, with flow control and a watch on the peer's silence.
+import type { Finished, Snapshot, Update } from '../core/messages.js';
+import type { CoreWorker } from '../core/worker.js';
+import { malformed } from '../errors.js';
+import type { Agreed } from './agree.js';
+import { WINDOW_FRAMES } from './frames.js';
+import type { Peer } from './peer.js';
+import type { Request } from './request.js';
+
+/** Credit goes back in batches, well before the peer has used up its window. */
+const CREDIT_BATCH = WINDOW_FRAMES / 4;
+
+export class Exchange {
+  readonly #peer: Peer;
+  readonly #worker: CoreWorker;
+  readonly #request: Request;
+  readonly #agreed: Agreed;
+  /** Counts of this party's frames, and of the peer's. */
+  readonly #outgoing = { sent: 0, credited: 0 };
+  readonly #incoming = { received: 0, read: 0, credited: 0 };
+  #isWaiting = false;
+  #peerIsDone = false;
+  #cancelTimer = (): void => {};
+
+  constructor(peer: Peer, worker: CoreWorker, request: Request, agreed: Agreed) {
+    this.#peer = peer;
+    this.#worker = worker;
+    this.#request = request;
+    this.#agreed = agreed;
+  }
+
+  /**
+   * Resolves when both cores have finished, so a run that fails in either fails on both sides. Only the loss of the
+   * very last notice, which no protocol can rule out, leaves one side with a result and the other without.
+   */
+  async complete(onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+    try {
+      const [finished] = await Promise.all([this.#compute(onSnapshot), this.#listen()]);
+      if (this.#incoming.read !== this.#incoming.received) throw malformed('more than the protocol has');
+      return finished;
+    } finally {
+      this.#cancelTimer();
+    }
+  }
+
+  async #compute(onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+    const { party, input } = this.#request;
+    const start = { party, input, transcript: this.#agreed.transcript, credit: WINDOW_FRAMES };
+    const finished = await this.#worker.request('run', start, (update) => {
+      this.#forward(update);
+      if (update.snapshot) onSnapshot(update.snapshot);
+    });
+    this.#peer.send({ kind: 'done' });
+    return finished;
+  }
+
+  #forward({ frames, framesRead, waiting }: Update): void {
+    const [peer, incoming] = [this.#peer, this.#incoming];
+    for (const bytes of frames) peer.send({ kind: 'data', bytes });
+    this.#outgoing.sent += frames.length;
+
+    incoming.read = framesRead;
+    if (incoming.read - incoming.credited >= CREDIT_BATCH) {
+      peer.send({ kind: 'credit', frames: incoming.read - incoming.credited });
+      incoming.credited = incoming.read;
+    }
+    if (performance.now() - peer.lastSentAt >= this.#agreed.pulseMs) peer.send({ kind: 'pulse' });
+
+    this.#isWaiting = waiting;
+    this.#restartTimer();
+  }
+
+  async #listen(): Promise<void> {
+    const [incoming, outgoing] = [this.#incoming, this.#outgoing];
+    while (!this.#peerIsDone) {
+      const frame = await this.#peer.next();
+      if (frame.kind === 'data') {
+        if (++incoming.received > incoming.credited + WINDOW_FRAMES) throw malformed('more than flow control allows');
+        this.#worker.deliver({ kind: 'frame', frame: frame.bytes });
+      } else if (frame.kind === 'credit') {
+        if ((outgoing.credited += frame.frames) > outgoing.sent)
+          throw malformed('credit for frames that were never sent');
+        if (this.#peer.isBackedUp) throw malformed('credit for frames that it has not read');
+        this.#worker.deliver(frame);
+      } else if (frame.kind === 'done') {
+        this.#peerIsDone = true;
+        this.#worker.deliver({ kind: 'end' });
+      } else if (frame.kind !== 'pulse') throw malformed('a frame out of turn');
+      this.#restartTimer();
+    }
+  }
+
+  /** Silence counts only while this party has nothing to do but wait. */
+  #restartTimer(): void {
+    this.#cancelTimer();
+    if (this.#isWaiting && !this.#peerIsDone) this.#cancelTimer = this.#peer.expectWithin(this.#request.timeoutMs);
+  }
+}

@@ -1,0 +1,91 @@
+// What the caller's thread and a worker say to each other. Wires travel one to a byte.
+import type { CircuitStats } from '../circuit/circuit.js';
+import type { GarbledCircuit, Phase } from '../connection/report.js';
+import type { ErrorCode } from '../errors.js';
+import type { Audience, Party } from '../parties.js';
+import type { CoreType } from '../values/core-types.js';
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface CircuitDescription {
+  encoded: Uint8Array;
+  id: number[];
+  inputs: { name: string; party: Party; type: CoreType }[];
+  outputs: { name: string; to: Audience; type: CoreType }[];
+  stats: CircuitStats;
+}
+
+export interface ValueNaming {
+  name: string | undefined;
+  owner: Audience | undefined;
+  type: CoreType | undefined;
+  bitOrder: string;
+}
+
+export interface Terms {
+  circuit: Uint8Array;
+  protocol: string;
+  statisticalSecurity: number;
+  reveal: Audience;
+}
+
+export interface Plan {
+  parameters: { circuits?: number; cheatingBound?: number };
+  phases: { name: string; bytesSent: Record<Party, number>; work: Record<Party, number> }[];
+  cutPhase?: string;
+  rounds: number;
+  memoryBytes: number;
+}
+
+/** A run so far. */
+export interface Snapshot {
+  phases: (Phase & { work: number })[];
+  circuits: GarbledCircuit[];
+}
+
+export interface Finished {
+  output: Uint8Array;
+  snapshot: Snapshot;
+}
+
+/** Each request's argument and answer. A worker has one request at a time. */
+export interface Requests {
+  builtin: [{ name: string; bits: number }, CircuitDescription];
+  parse: [{ file: Uint8Array; naming: Record<'inputs' | 'outputs', ValueNaming[] | undefined> }, CircuitDescription];
+  evaluate: [{ circuit: Uint8Array; alice: Uint8Array; bob: Uint8Array }, Uint8Array];
+  toBristol: [{ circuit: Uint8Array; dialect: string }, string];
+  plan: [Terms, Plan];
+  /** Like `plan`, but it refuses what would not fit, and keeps the lowered circuit for `run`. */
+  prepare: [Terms, Plan];
+  run: [{ party: Party; transcript: Uint8Array; input: Uint8Array; credit: number }, Finished];
+}
+
+export type Method = keyof Requests;
+
+/** What reaches a run from the peer. After `end`, nothing more will. */
+export type Delivery = { kind: 'frame'; frame: Uint8Array } | { kind: 'credit'; frames: number } | { kind: 'end' };
+
+export type ToWorker =
+  | { kind: 'load'; module: WebAssembly.Module }
+  | { kind: 'request'; method: Method; argument: Requests[Method][0] }
+  | Delivery;
+
+/** News of a run under way. */
+export interface Update {
+  kind: 'update';
+  frames: Bytes[];
+  framesRead: number;
+  /** Whether the run is stuck until the peer does something. */
+  waiting: boolean;
+  snapshot: Snapshot | undefined;
+}
+
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  check?: string;
+  line?: number;
+}
+
+export type FromWorker =
+  { kind: 'answer'; value: unknown; memoryBytes: number } | { kind: 'failure'; failure: Failure } | Update;

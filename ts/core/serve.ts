@@ -1,0 +1,69 @@
+// The worker's side: the only code that touches the WebAssembly module.
+import { isRecord } from '../arguments.js';
+import { toCutChooseError } from '../errors.js';
+import * as core from '../generated/core.js';
+import { Driver, type Host } from './driver.js';
+import type { CircuitDescription, Failure, Method, Plan, Requests, Terms, ToWorker } from './messages.js';
+
+type Handlers = { [M in Method]: (argument: Requests[M][0]) => Requests[M][1] | Promise<Requests[M][1]> };
+
+/** Returns the function to call with each message from the caller's thread. */
+export function serve(host: Host): (message: ToWorker) => void {
+  let memory: WebAssembly.Memory | undefined;
+  let prepared: core.Computation | undefined;
+  let driver: Driver | undefined;
+
+  /** Replaces the computation that this worker holds. */
+  const lower = ({ protocol, circuit, statisticalSecurity, reveal }: Terms): core.Computation => {
+    prepared?.free();
+    prepared = undefined;
+    return (prepared = new core.Computation(protocol, circuit, statisticalSecurity, reveal));
+  };
+
+  const handlers: Handlers = {
+    builtin: ({ name, bits }) => core.builtin(name, bits) as CircuitDescription,
+    parse: ({ file, naming }) => core.parse(file, naming) as CircuitDescription,
+    evaluate: ({ circuit, alice, bob }) => core.evaluate(circuit, alice, bob),
+    toBristol: ({ circuit, dialect }) => core.toBristol(circuit, dialect),
+    plan: (terms) => lower(terms).plan() as Plan,
+    prepare(terms) {
+      const computation = lower(terms);
+      computation.requireRoom();
+      return computation.plan() as Plan;
+    },
+    async run({ party, transcript, input, credit }) {
+      if (!prepared) throw new Error('a run was started before it was prepared');
+      const run = prepared.start(party, transcript, input);
+      input.fill(0);
+      run.grant(credit);
+      try {
+        return await (driver = new Driver(run, host)).finish();
+      } finally {
+        driver = undefined;
+        run.free();
+      }
+    },
+  };
+
+  async function answer<M extends Method>(method: M, argument: Requests[M][0]): Promise<void> {
+    try {
+      const value = await handlers[method](argument);
+      host.post({ kind: 'answer', value, memoryBytes: memory?.buffer.byteLength ?? 0 }, []);
+    } catch (thrown) {
+      host.post({ kind: 'failure', failure: toFailure(thrown) }, []);
+    }
+  }
+
+  return (message) => {
+    if (message.kind === 'load') ({ memory } = core.initSync({ module: message.module }));
+    else if (message.kind === 'request') void answer(message.method, message.argument);
+    else driver?.deliver(message);
+  };
+}
+
+/** The core throws plain objects. An `Error` is ours, or a trap. */
+function toFailure(thrown: unknown): Failure {
+  if (isRecord(thrown) && !(thrown instanceof Error)) return thrown as unknown as Failure;
+  const { code, message } = toCutChooseError(thrown);
+  return { code, message };
+}

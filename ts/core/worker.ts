@@ -1,0 +1,99 @@
+// A worker as the caller's thread sees it.
+import { platform } from '#platform';
+import { CutChooseError, toCutChooseError } from '../errors.js';
+import type { Thread } from '../platform/platform.js';
+import type { Delivery, FromWorker, Method, Requests, Update } from './messages.js';
+
+/** WebAssembly memory never shrinks, so a worker that has grown past this is not kept. */
+const MAX_IDLE_MEMORY = 96 * 2 ** 20;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** The module is compiled once for all workers. A failure, such as a lost download, is not remembered. */
+function compileOnce(): Promise<WebAssembly.Module> {
+  return (compiled ??= platform.compile().catch((cause: unknown) => {
+    compiled = undefined;
+    if (!(cause instanceof WebAssembly.CompileError)) throw cause;
+    const cure =
+      'It needs WebAssembly SIMD (Chrome 96, Firefox 114, Safari 16.4 or later), and `wasm-unsafe-eval` under a Content-Security-Policy.';
+    throw new CutChooseError('UNSUPPORTED', `The core could not be compiled. ${cure}`, { cause });
+  }));
+}
+
+interface Pending {
+  resolve(value: unknown): void;
+  reject(error: CutChooseError): void;
+  onUpdate: ((update: Update) => void) | undefined;
+}
+
+export class CoreWorker {
+  readonly #thread: Thread;
+  #pending: Pending | undefined;
+  #failure: CutChooseError | undefined;
+  #memoryBytes = 0;
+  readonly #loaded: Promise<void>;
+
+  constructor() {
+    this.#thread = platform.spawn({
+      onMessage: (message) => this.#receive(message),
+      onError: (error) => this.destroy(toCutChooseError(error)),
+    });
+    this.#thread.keepAlive(false);
+    this.#loaded = compileOnce()
+      .then((module) => this.#thread.post({ kind: 'load', module }, []))
+      .catch((error: unknown) => this.destroy(toCutChooseError(error)));
+  }
+
+  get isReusable(): boolean {
+    return !this.#failure && !this.#pending && this.#memoryBytes <= MAX_IDLE_MEMORY;
+  }
+
+  /** Resolves when the worker can take requests, or has failed. */
+  ready(): Promise<void> {
+    return this.#loaded;
+  }
+
+  request<M extends Method>(
+    method: M,
+    argument: Requests[M][0],
+    onUpdate?: (update: Update) => void,
+  ): Promise<Requests[M][1]> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    return new Promise((resolve, reject) => {
+      this.#thread.post({ kind: 'request', method, argument }, []);
+      this.#pending = { resolve, reject, onUpdate };
+      this.#thread.keepAlive(true);
+    });
+  }
+
+  deliver(delivery: Delivery): void {
+    if (this.#pending)
+      this.#thread.post(delivery, delivery.kind === 'frame' ? [delivery.frame.buffer as ArrayBuffer] : []);
+  }
+
+  /** Stops the worker in the middle of whatever it does, and with it every secret that it holds. */
+  destroy(reason: CutChooseError): void {
+    this.#failure ??= reason;
+    this.#settle()?.reject(reason);
+    this.#thread.terminate();
+  }
+
+  #settle(): Pending | undefined {
+    const pending = this.#pending;
+    this.#pending = undefined;
+    this.#thread.keepAlive(false);
+    return pending;
+  }
+
+  #receive(message: FromWorker): void {
+    if (message.kind === 'update') return this.#pending?.onUpdate?.(message);
+    if (message.kind === 'answer') {
+      this.#memoryBytes = message.memoryBytes;
+      return this.#settle()?.resolve(message.value);
+    }
+    const error = new CutChooseError(message.failure.code, message.failure.message, message.failure);
+    // After a trap the module's state is unknown, and after a limit it may have grown large.
+    if (error.code === 'INVALID_INPUT' || error.code === 'INVALID_CIRCUIT') this.#settle()?.reject(error);
+    else this.destroy(error);
+  }
+}

@@ -1,0 +1,77 @@
+export const ERROR_CODES = [
+  'INVALID_INPUT',
+  'INVALID_CIRCUIT',
+  'LIMIT_EXCEEDED',
+  'UNSUPPORTED',
+  'MISMATCH',
+  'WRONG_CODE',
+  'ROOM_FULL',
+  'RELAY_UNREACHABLE',
+  'DISCONNECTED',
+  'TIMEOUT',
+  'ABORTED',
+  'TAMPERED',
+  'MALFORMED_MESSAGE',
+  'CHEATING_DETECTED',
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+export interface ErrorDetails {
+  check?: string;
+  line?: number;
+  remote?: boolean;
+  afterCut?: boolean;
+  cause?: unknown;
+}
+
+/** Every failure of this package. The message says what to do next, and holds no secret. */
+export class CutChooseError extends Error {
+  override readonly name = 'CutChooseError';
+  readonly code: ErrorCode;
+  /** With `CHEATING_DETECTED`, the name of the check that failed. */
+  declare readonly check?: string;
+  /** With `INVALID_CIRCUIT`, the line of the file, counted from 1. */
+  declare readonly line?: number;
+  /** Whether the failure happened at the other party, which told this one. */
+  readonly remote: boolean;
+  /** Whether a cut-and-choose run broke off once the other party could know which circuits are checked. */
+  readonly afterCut: boolean;
+
+  constructor(
+    code: ErrorCode,
+    message: string,
+    { check, line, remote = false, afterCut = false, cause }: ErrorDetails = {},
+  ) {
+    super(message, cause === undefined ? {} : { cause });
+    this.code = code;
+    this.remote = remote;
+    this.afterCut = afterCut;
+    if (check !== undefined) this.check = check;
+    if (line !== undefined) this.line = line;
+  }
+}
+
+export function invalidInput(message: string): CutChooseError {
+  return new CutChooseError('INVALID_INPUT', message);
+}
+
+export function malformed(what: string): CutChooseError {
+  return new CutChooseError(
+    'MALFORMED_MESSAGE',
+    `The other party sent ${what}. Its software is faulty, or it is trying to cheat.`,
+  );
+}
+
+export function aborted(signal: AbortSignal): CutChooseError {
+  return new CutChooseError('ABORTED', 'Cancelled by the abort signal. Connect again to start over.', {
+    cause: signal.reason,
+  });
+}
+
+/** Anything but our own errors comes from the platform, such as a worker that ran out of memory. */
+export function toCutChooseError(thrown: unknown): CutChooseError {
+  if (thrown instanceof CutChooseError) return thrown;
+  const what = thrown instanceof Error ? thrown.message : String(thrown);
+  return new CutChooseError('UNSUPPORTED', `This environment failed to run cutchoose: ${what}`, { cause: thrown });
+}

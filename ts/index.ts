@@ -1,0 +1,23 @@
+// The public API. Whatever is exported here keeps working in every later release.
+export { circuits } from './circuit/builtins.js';
+export type { Circuit, CircuitInput, CircuitOutput, CircuitStats } from './circuit/circuit.js';
+export { parseCircuit } from './circuit/parse.js';
+export type { BitOrder, InputOptions, OutputOptions, ParseOptions } from './circuit/parse.js';
+export type { InputShape, InputsOf, OutputShape, OutputsOf } from './circuit/shapes.js';
+export { connect } from './connection/connect.js';
+export type { ConnectOptions } from './connection/connect.js';
+export type { Connection, RunOptions, RunResult } from './connection/connection.js';
+export { runLocal } from './connection/local.js';
+export type { LocalOptions, LocalResult } from './connection/local.js';
+export type { Costs, GarbledCircuit, Phase, Progress, Report } from './connection/report.js';
+export { CutChooseError } from './errors.js';
+export type { ErrorCode } from './errors.js';
+export { estimate } from './estimate.js';
+export type { Estimate } from './estimate.js';
+export { createCode } from './pairing/code.js';
+export type { Audience, Party } from './parties.js';
+export { protocols } from './protocols.js';
+export type { Parameters, ProtocolId, ProtocolInfo, ProtocolOptions } from './protocols.js';
+export type { Transport } from './transport/transport.js';
+export { array, bool, bytes, int, uint } from './values/types.js';
+export type { InputValue, OutputValue, ValueType } from './values/types.js';

@@ -1,0 +1,16 @@
+// All that differs between Node and browsers. The build points `#platform` at one implementation or the other.
+import type { FromWorker, ToWorker } from '../core/messages.js';
+import type { WebSocketLike } from '../transport/websocket.js';
+
+export interface Thread {
+  post(message: ToWorker, transfer: ArrayBuffer[]): void;
+  /** Whether this thread keeps the program running. */
+  keepAlive(keep: boolean): void;
+  terminate(): void;
+}
+
+export interface Platform {
+  compile(): Promise<WebAssembly.Module>;
+  spawn(listeners: { onMessage: (message: FromWorker) => void; onError: (error: unknown) => void }): Thread;
+  openSocket(url: string): WebSocketLike;
+}

@@ -1,0 +1,59 @@
+// Tells the kinds of transport apart by their shape, since each has several implementations.
+import { platform } from '#platform';
+import { isRecord } from '../arguments.js';
+import { CutChooseError, invalidInput } from '../errors.js';
+import { type DataChannelLike, dataChannelPipe } from './data-channel.js';
+import type { Pipe } from './pipe.js';
+import { type MessagePortLike, portPipe } from './port.js';
+import { type StreamPair, streamPipe } from './streams.js';
+import { type SocketPipe, type WebSocketLike, socketPipe } from './websocket.js';
+
+/** A link of the caller's own. The connection takes it over, and closes it when it closes. */
+export type Transport = WebSocketLike | MessagePortLike | DataChannelLike | StreamPair;
+
+function has(value: unknown, ...methods: string[]): boolean {
+  return isRecord(value) && methods.every((method) => typeof value[method] === 'function');
+}
+
+export function transportPipe(transport: unknown): Pipe | SocketPipe {
+  if (isRecord(transport)) {
+    if (has(transport.readable, 'getReader') && has(transport.writable, 'getWriter'))
+      return streamPipe(transport as unknown as StreamPair);
+    if (has(transport, 'postMessage', 'start', 'close', 'addEventListener'))
+      return portPipe(transport as unknown as MessagePortLike);
+    if (has(transport, 'send', 'close', 'addEventListener')) {
+      if (typeof transport.readyState === 'string') return dataChannelPipe(transport as unknown as DataChannelLike);
+      return socketPipe(transport as unknown as WebSocketLike, "the transport's address");
+    }
+  }
+  throw invalidInput(
+    'transport must be a WebSocket, a MessagePort, an RTCDataChannel or { readable, writable } web streams. For a Node stream, use Duplex.toWeb(stream).',
+  );
+}
+
+export function relayPipe(relay: unknown, room: string): SocketPipe {
+  const url = relayUrl(relay);
+  // Credentials and a query, which may hold a token, stay out of error messages.
+  const address = url.origin + url.pathname.replace(/\/+$/, '');
+  url.pathname = url.pathname.replace(/\/*$/, `/${room}`);
+  try {
+    return socketPipe(platform.openSocket(url.href), address);
+  } catch (cause) {
+    throw new CutChooseError(
+      'RELAY_UNREACHABLE',
+      `${address} cannot be opened from here. A page served over https needs a wss:// relay.`,
+      { cause },
+    );
+  }
+}
+
+function relayUrl(relay: unknown): URL {
+  const text = typeof relay === 'string' || relay instanceof URL ? relay.toString().trim() : '';
+  try {
+    const url = new URL(text.replace(/^http/i, 'ws').replace(/#.*/, ''));
+    if (url.protocol === 'ws:' || url.protocol === 'wss:') return url;
+  } catch {
+    // Reported below, like a URL of the wrong kind.
+  }
+  throw invalidInput("relay must be a WebSocket address, such as 'ws://localhost:8787'.");
+}

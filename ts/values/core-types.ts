@@ -1,0 +1,27 @@
+// Value types as the Rust core writes them.
+import { type ValueType, array, bool, bytes, int, uint } from './types.js';
+
+export type CoreType = 'bool' | { uint: number } | { int: number } | { bytes: number } | { array: [CoreType, number] };
+
+export function toCoreType(type: ValueType): CoreType {
+  switch (type.kind) {
+    case 'bool':
+      return 'bool';
+    case 'uint':
+      return { uint: type.bits };
+    case 'int':
+      return { int: type.bits };
+    case 'bytes':
+      return { bytes: type.length };
+    case 'array':
+      return { array: [toCoreType(type.element), type.length] };
+  }
+}
+
+export function fromCoreType(type: CoreType): ValueType {
+  if (type === 'bool') return bool;
+  if ('uint' in type) return uint(type.uint);
+  if ('int' in type) return int(type.int);
+  if ('bytes' in type) return bytes(type.bytes);
+  return array(fromCoreType(type.array[0]), type.array[1]);
+}

@@ -1,0 +1,40 @@
+// Wires, one byte a wire, to values.
+import { bytesToHex } from '@noble/hashes/utils.js';
+import type { Field } from './encode.js';
+import type { OutputValue, ValueType } from './types.js';
+
+export function decodeFields(fields: readonly Field[], wires: Uint8Array): Record<string, OutputValue> {
+  let start = 0;
+  return Object.fromEntries(
+    fields.map(({ name, type }) => [name, decode(type, wires.subarray(start, (start += type.bits)))]),
+  );
+}
+
+export function decode(type: ValueType, wires: Uint8Array): OutputValue {
+  switch (type.kind) {
+    case 'bool':
+      return wires[0] === 1;
+    case 'uint':
+      return readInteger(wires);
+    case 'int':
+      return BigInt.asIntN(type.bits, readInteger(wires));
+    case 'bytes':
+      return readBigEndian(wires);
+    case 'array': {
+      const { bits } = type.element;
+      return Array.from({ length: type.length }, (_, index) =>
+        decode(type.element, wires.subarray(index * bits, (index + 1) * bits)),
+      );
+    }
+  }
+}
+
+function readInteger(wires: Uint8Array): bigint {
+  return BigInt(`0x${bytesToHex(readBigEndian(wires))}`);
+}
+
+function readBigEndian(wires: Uint8Array): Uint8Array {
+  const byteAt = (index: number): number =>
+    wires.subarray(8 * index, 8 * index + 8).reduce((byte, bit, at) => byte | (bit << at), 0);
+  return Uint8Array.from({ length: Math.ceil(wires.length / 8) }, (_, index) => byteAt(index)).reverse();
+}

@@ -1,0 +1,23 @@
+// Text reaches the page only as text nodes, so nothing that a user or a peer types can become markup.
+
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no element #${id}.`);
+  return found as T;
+}
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+export function setHint(hint: HTMLElement, text: string, tone: '' | 'warn' | 'bad' = ''): void {
+  hint.textContent = text;
+  hint.className = `hint ${tone}`;
+}

@@ -1,0 +1,48 @@
+// What one party tells the other: the code, the role to take, and the settings. In a link it is all in the fragment,
+// which browsers never send to a server.
+import type { Audience, Party, ProtocolId } from 'cutchoose';
+
+export interface Settings {
+  party: Party;
+  /** The id of one of the page's functions. */
+  circuit: string;
+  protocol: ProtocolId;
+  statisticalSecurity: number;
+  reveal: Audience;
+}
+
+export interface Invitation extends Settings {
+  code: string;
+}
+
+export const RELAY = new URL('.', location.href).href.replace(/^http/, 'ws').replace(/\/$/, '');
+
+export function toLink(invitation: Invitation): string {
+  const fields = Object.entries(invitation).map(([name, value]) => [name, String(value)]);
+  return `${location.origin}${location.pathname}#${new URLSearchParams(fields).toString()}`;
+}
+
+/** The fields of a link, unchecked, or nothing if `text` is not one. */
+export function fromLink(text: string): URLSearchParams | undefined {
+  const fields = new URLSearchParams(text.trim().split('#')[1]);
+  return fields.has('code') ? fields : undefined;
+}
+
+export function toCommand(
+  { code, party, circuit, protocol, statisticalSecurity, reveal }: Invitation,
+  input: string,
+): string {
+  const unusual = [
+    statisticalSecurity !== 40 && `--statistical-security ${statisticalSecurity}`,
+    reveal !== 'both' && `--reveal ${reveal}`,
+  ];
+  const flags = [
+    `--party ${party}`,
+    `--input ${input}`,
+    `--protocol ${protocol}`,
+    ...unusual,
+    `--relay ${RELAY}`,
+    `--code ${code}`,
+  ];
+  return `npx cutchoose run ${circuit} ${flags.filter(Boolean).join(' ')}`;
+}

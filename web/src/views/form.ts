@@ -1,0 +1,195 @@
+// The set-up form.
+import {
+  type Audience,
+  type Circuit,
+  type CircuitInput,
+  type InputValue,
+  type Party,
+  type ProtocolId,
+  protocols,
+} from 'cutchoose';
+import { byId, element, setHint } from '../dom.js';
+import { FUNCTIONS, functionCalled } from '../functions.js';
+import { type Settings, fromLink } from '../invitation.js';
+import { type Format, readValue, toInput, writeValue } from '../values.js';
+import { NAMES } from '../words.js';
+
+export interface Submission {
+  settings: Settings;
+  circuit: Circuit;
+  inputs: Record<string, InputValue>;
+  /** Only when joining. */
+  code: string | undefined;
+}
+
+const DEFAULT_PROTOCOL: ProtocolId = 'hke';
+
+export class Form {
+  readonly #form = byId<HTMLFormElement>('setup');
+  readonly #circuits: Map<string, Circuit>;
+  /** The format in which the value's text is written. */
+  #format: Format = 'hex';
+  #isPaired = false;
+
+  constructor(circuits: Map<string, Circuit>, onSubmit: (submission: Submission) => void) {
+    this.#circuits = circuits;
+    byId('function').append(...FUNCTIONS.map(({ id, title }) => element('option', { value: id }, title)));
+    byId('protocol').append(...protocols.map(({ id, name }) => element('option', { value: id }, `${name} (${id})`)));
+    this.#field('protocol').value = DEFAULT_PROTOCOL;
+
+    this.#form.addEventListener('input', ({ target }) => this.#onInput((target as HTMLInputElement).name));
+    this.#form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      const submission = this.#submission();
+      if (submission) onSubmit(submission);
+    });
+    this.#resetValue();
+    this.#refresh();
+  }
+
+  /** Fills the form in from a link, and tells whether `text` was one. */
+  acceptLink(text: string): boolean {
+    const fields = fromLink(text);
+    if (!fields) return false;
+    const before = this.settings;
+    this.#field('mode').value = 'join';
+    this.#field('code').value = fields.get('code') ?? '';
+    const names = {
+      party: 'party',
+      function: 'circuit',
+      protocol: 'protocol',
+      reveal: 'reveal',
+      security: 'statisticalSecurity',
+    };
+    for (const [field, name] of Object.entries(names)) this.#choose(field, fields.get(name));
+
+    const after = this.settings;
+    if (after.party !== before.party || after.circuit !== before.circuit) this.#resetValue();
+    // A link must not weaken a setting out of sight.
+    byId<HTMLDetailsElement>('more').open ||= after.reveal !== 'both' || after.statisticalSecurity !== 40;
+    this.#refresh();
+    setHint(byId('code-hint'), 'The settings below came with the link. Enter your value, then join.');
+    byId('value').focus();
+    return true;
+  }
+
+  hasCodeOf(link: string | undefined): boolean {
+    return fromLink(link ?? '')?.get('code') === this.#field('code').value;
+  }
+
+  get settings(): Settings {
+    return {
+      party: this.#field('party').value as Party,
+      circuit: this.#field('function').value,
+      protocol: this.#field('protocol').value as ProtocolId,
+      statisticalSecurity: Number(this.#field('security').value),
+      reveal: this.#field('reveal').value as Audience,
+    };
+  }
+
+  setBusy(busy: boolean): void {
+    byId<HTMLFieldSetElement>('fields').disabled = busy;
+  }
+
+  /** While paired, the form asks for another run with the same party, in the same role. */
+  setPaired(paired: boolean): void {
+    this.#isPaired = paired;
+    byId('leave').hidden = !paired;
+    for (const input of this.#form.querySelectorAll<HTMLInputElement>('[name=mode], [name=party]'))
+      input.disabled = paired;
+    this.#refresh();
+  }
+
+  #field(name: string): { value: string } {
+    return this.#form.elements.namedItem(name) as RadioNodeList;
+  }
+
+  /** Sets a field, unless it has no such choice. */
+  #choose(name: string, value: string | null): void {
+    const field = this.#field(name);
+    const before = field.value;
+    field.value = value ?? before;
+    if (field.value === '') field.value = before;
+  }
+
+  #onInput(name: string): void {
+    if (name === 'code' && this.acceptLink(this.#field('code').value)) return;
+    if (name === 'mode') this.#field('party').value = this.#field('mode').value === 'join' ? 'bob' : 'alice';
+    if (['mode', 'party', 'function'].includes(name)) this.#resetValue();
+    if (name === 'format') this.#convertValue();
+    this.#refresh();
+  }
+
+  #resetValue(): void {
+    const { circuit, party } = this.settings;
+    const { format, examples } = functionCalled(circuit);
+    this.#field('format').value = this.#format = format;
+    this.#field('value').value = examples[party];
+  }
+
+  /** A value that reads well is rewritten; anything else stays as typed, since the format may have been the mistake. */
+  #convertValue(): void {
+    const [value, { type }] = [this.#field('value'), this.#ownInput()];
+    const reading = readValue(value.value, this.#format, type);
+    this.#format = this.#field('format').value as Format;
+    if ('number' in reading) value.value = writeValue(reading.number, this.#format, type);
+  }
+
+  #circuit(): Circuit {
+    return this.#circuits.get(this.settings.circuit) as Circuit;
+  }
+
+  #ownInput(): CircuitInput {
+    return this.#circuit().inputs.find(({ party }) => party === this.settings.party) as CircuitInput;
+  }
+
+  #isJoining(): boolean {
+    return !this.#isPaired && this.#field('mode').value === 'join';
+  }
+
+  #refresh(): void {
+    const { circuit, party, protocol } = this.settings;
+    const { nouns, examples, exampleSource = 'an example' } = functionCalled(circuit);
+    for (const role of ['alice', 'bob'] as const)
+      byId(`role-${role}`).textContent = nouns.alice === nouns.bob ? NAMES[role] : `${NAMES[role]} (${nouns[role]})`;
+    byId('value-label').textContent = `Your secret ${nouns[party]}`;
+    byId('code-field').hidden = !this.#isJoining();
+    setHint(byId('code-hint'), 'With a code alone, choose the same settings as they did.');
+    byId('go').textContent = this.#isPaired
+      ? 'Compute again'
+      : this.#isJoining()
+        ? 'Join and compute'
+        : 'Start and invite';
+
+    const text = this.#field('value').value;
+    const reading = readValue(text, this.#format, this.#ownInput().type);
+    byId('value').setAttribute('aria-invalid', String('problem' in reading));
+    const note =
+      text === examples[party] ? `This is ${exampleSource}. Type your own if you like.` : 'It never leaves this tab.';
+    if ('problem' in reading) setHint(byId('value-hint'), reading.problem, 'bad');
+    else setHint(byId('value-hint'), reading.note || note);
+
+    const { security, proven, paper } = protocols.find(({ id }) => id === protocol) ?? {};
+    if (security !== 'malicious')
+      setHint(byId('protocol-hint'), 'Semi-honest: fast, but safe only if the other party does not cheat.', 'warn');
+    else if (!proven) setHint(byId('protocol-hint'), `Meant to resist a cheater, but unproven. ${paper}.`, 'warn');
+    else setHint(byId('protocol-hint'), `Safe even if the other party cheats. ${paper}.`);
+  }
+
+  #submission(): Submission | undefined {
+    const code = this.#isJoining() ? this.#field('code').value : undefined;
+    if (code !== undefined && !/\S[\s-]+\S/.test(code)) {
+      setHint(byId('code-hint'), 'Enter the whole code, words included, or paste the link.', 'bad');
+      return void byId('code').focus();
+    }
+    const { name, type } = this.#ownInput();
+    const reading = readValue(this.#field('value').value, this.#format, type);
+    if ('problem' in reading) return void byId('value').focus();
+    return {
+      settings: this.settings,
+      circuit: this.#circuit(),
+      inputs: { [name]: toInput(reading.number, type) },
+      code,
+    };
+  }
+}

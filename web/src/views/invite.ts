@@ -1,0 +1,37 @@
+// The code, and the ways to get a second party.
+import type { Circuit } from 'cutchoose';
+import { byId } from '../dom.js';
+import { functionCalled } from '../functions.js';
+import { type Invitation, toCommand, toLink } from '../invitation.js';
+
+export function fillInvitation(invitation: Invitation, circuit: Circuit, onNodeParty: () => void): void {
+  const { code, party } = invitation;
+  const link = toLink(invitation);
+  const input = circuit.inputs.find((input) => input.party === party);
+  byId('invitation-code').textContent = code;
+  byId<HTMLAnchorElement>('second-tab').href = link;
+  byId('command').textContent = toCommand(
+    invitation,
+    `${input?.name}=${functionCalled(invitation.circuit).examples[party]}`,
+  );
+  copyOnClick(byId('copy-link'), 'Copy link', link);
+  copyOnClick(byId('copy-code'), 'Copy code', code);
+
+  const button = byId<HTMLButtonElement>('node-party');
+  button.disabled = false;
+  button.onclick = () => {
+    button.disabled = true;
+    onNodeParty();
+  };
+}
+
+function copyOnClick(button: HTMLElement, label: string, text: string): void {
+  button.textContent = label;
+  button.onclick = async () => {
+    button.textContent = await navigator.clipboard.writeText(text).then(
+      () => 'Copied',
+      () => 'The browser refused to copy',
+    );
+    setTimeout(() => (button.textContent = label), 2000);
+  };
+}

@@ -1,0 +1,45 @@
+// A run as it happens: a bar, the circuits, and the phases.
+import type { Party, Phase, Progress } from 'cutchoose';
+import { element } from '../dom.js';
+import { capitalised, formatBytes, formatTime } from '../words.js';
+import { CircuitGrid } from './circuit-grid.js';
+
+type Figures = Pick<Phase, 'wallMs' | 'bytesSent' | 'bytesReceived'>;
+
+function row(name: string, figures: Figures | undefined, state = ''): HTMLElement {
+  const cells = figures
+    ? [formatTime(figures.wallMs), formatBytes(figures.bytesSent), formatBytes(figures.bytesReceived)]
+    : ['', '', ''];
+  return element(
+    'tr',
+    { class: state },
+    element('th', { scope: 'row' }, capitalised(name)),
+    ...cells.map((text) => element('td', {}, text)),
+  );
+}
+
+/** Fills `root`, and returns the function that updates it. */
+export function createProgressView(root: HTMLElement, me: Party, phaseNames: string[]): (progress: Progress) => void {
+  const bar = element('progress', { max: '1', value: '0', 'aria-label': 'Progress' });
+  const grid = new CircuitGrid(me);
+  const [body, foot] = [element('tbody', {}), element('tfoot', {})];
+  const head = element(
+    'tr',
+    {},
+    ...['Phase', 'Time', 'Sent', 'Received'].map((text) => element('th', { scope: 'col' }, text)),
+  );
+  root.replaceChildren(bar, grid.root, grid.legend, element('table', {}, element('thead', {}, head), body, foot));
+
+  return ({ fraction, phases, circuits = [], bytesSent, bytesReceived }) => {
+    bar.value = fraction;
+    bar.hidden = fraction === 1;
+    grid.update(circuits);
+    grid.root.hidden = grid.legend.hidden = circuits.length === 0;
+    const stateOf = (index: number): string =>
+      index >= phases.length ? 'coming' : index === phases.length - 1 && fraction < 1 ? 'current' : '';
+    body.replaceChildren(...phaseNames.map((name, index) => row(name, phases[index], stateOf(index))));
+    foot.replaceChildren(
+      row('Total', { wallMs: phases.reduce((sum, { wallMs }) => sum + wallMs, 0), bytesSent, bytesReceived }),
+    );
+  };
+}

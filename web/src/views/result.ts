@@ -1,0 +1,55 @@
+// The result, and an honest account of who learned what.
+import type { RunResult } from 'cutchoose';
+import { byId, element } from '../dom.js';
+import { functionCalled } from '../functions.js';
+import type { Settings } from '../invitation.js';
+import { NAMES, formatOdds, peerOf } from '../words.js';
+
+function facts(title: string, items: (string | false | undefined)[]): HTMLElement {
+  const listed = items.flatMap((item) => (item ? [element('li', {}, item)] : []));
+  return element('div', {}, element('h3', {}, title), element('ul', { class: 'facts' }, ...listed));
+}
+
+export function fillResult({ party, circuit, reveal }: Settings, { outputs, report }: RunResult): void {
+  const { nouns, resultName, describe, givesAway } = functionCalled(circuit);
+  const peer = NAMES[peerOf(party)];
+  const [result] = Object.values(outputs);
+  const shown = result === undefined ? `Only ${peer} has it` : describe(result);
+  const answer = element(
+    'div',
+    { class: 'answer' },
+    element('h3', {}, resultName),
+    element('output', { id: 'answer', class: /\s/.test(shown) ? '' : 'mono' }, shown),
+  );
+
+  const peerHasResult = reveal !== party;
+  const inference = peerHasResult ? givesAway[party] : undefined;
+  const learned = facts(`${peer} learned`, [
+    peerHasResult ? 'The result.' : 'That the computation took place.',
+    inference && `Your ${nouns[party]}, ${inference}. No protocol can hide what the result itself tells.`,
+  ]);
+  const hidden = facts(`${peer} did not learn`, [
+    !peerHasResult && 'The result.',
+    !inference && `Your ${nouns[party]}${peerHasResult ? ', beyond what the result implies' : ''}.`,
+    inference ? 'Anything more: your value itself was never sent.' : 'Any value inside the circuit.',
+  ]);
+
+  const { cheatingBound } = report.parameters;
+  const assurance = cheatingBound
+    ? `A cheat would have succeeded with odds of ${formatOdds(cheatingBound)}.`
+    : `This holds only if ${peer} followed the protocol: ${report.protocol} checks nothing.`;
+  const note = element(
+    'p',
+    { class: `hint ${cheatingBound ? '' : 'warn'}` },
+    `${assurance} The relay saw only the sizes and times of encrypted messages.`,
+  );
+  byId('result').replaceChildren(answer, element('div', { class: 'columns' }, learned, hidden), note);
+}
+
+export function addNodePartysInput({ party, circuit }: Settings, input: string): void {
+  const noun = functionCalled(circuit).nouns[peerOf(party)];
+  const text = `The Node party chose its ${noun} at random. So that you can check the result, it told this page afterwards: `;
+  byId('result').append(
+    element('p', { class: 'notice' }, text, element('span', { id: 'node-input', class: 'mono' }, input)),
+  );
+}
