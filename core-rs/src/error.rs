@@ -30,11 +30,23 @@ impl Error {
     }
 }
 
-/// A security check. Whether one fails never depends on the honest party's input, so it is safe to name it to the peer.
+/// A security check. Unless the peer has guessed the cut, whether one fails does not depend on the honest party's input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Check {
     #[error("it sent a group element that would void the oblivious transfer")]
     OtSetup,
+    #[error("it could not prove that its set-up of the oblivious transfer is sound")]
+    OtSetupProof,
+    #[error("it could not prove that it asked for the same input in every circuit")]
+    SingleChoice,
+    #[error("it named other circuits to check than those that it had chosen")]
+    CheckSet,
+    #[error("the token of an evaluation circuit was not properly encrypted")]
+    EvaluationToken,
+    #[error("it gave the two values of an input wire the same key")]
+    DistinctKeys,
+    #[error("the keys of an opened circuit are not those that it had committed to")]
+    KeyCommitment,
     #[error("its oblivious transfer for an opened circuit held a wrong label")]
     OtMessages,
     #[error("it changed its coin after it had committed to it")]
@@ -51,6 +63,16 @@ pub enum Check {
     EqualityCommitment,
     #[error("it could not confirm the output")]
     OutputAgreement,
+    #[error("its output labels do not match their hashes")]
+    OutputLabels,
+    #[error("its output labels for 0 and 1 are the same")]
+    ZeroDelta,
+    #[error("it fed the recovery another secret than that of its output labels")]
+    RecoveryInput,
+    #[error("none of its circuits gave a valid output")]
+    NoValidOutput,
+    #[error("the output that it sent is not the one that the circuit gave")]
+    OutputMac,
 }
 
 impl Check {
@@ -58,6 +80,12 @@ impl Check {
     pub fn name(self) -> &'static str {
         match self {
             Self::OtSetup => "ot-setup",
+            Self::OtSetupProof => "ot-setup-proof",
+            Self::SingleChoice => "single-choice",
+            Self::CheckSet => "check-set",
+            Self::EvaluationToken => "evaluation-token",
+            Self::DistinctKeys => "distinct-keys",
+            Self::KeyCommitment => "key-commitment",
             Self::OtMessages => "ot-messages",
             Self::CoinToss => "coin-toss",
             Self::CheckCircuit => "check-circuit",
@@ -66,6 +94,11 @@ impl Check {
             Self::InputConsistency => "input-consistency",
             Self::EqualityCommitment => "equality-commitment",
             Self::OutputAgreement => "output-agreement",
+            Self::OutputLabels => "output-labels",
+            Self::ZeroDelta => "zero-delta",
+            Self::RecoveryInput => "recovery-input",
+            Self::NoValidOutput => "no-valid-output",
+            Self::OutputMac => "output-mac",
         }
     }
 

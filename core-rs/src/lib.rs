@@ -2,19 +2,22 @@
 //!
 //! The modules are layers, and each imports only from those before it in this list:
 //!
-//! 1. [`primitives`]: blocks, AES, hashing, the PRG, the group.
-//! 2. [`circuit`]: the model, its builder, files and built-ins, and evaluation in the clear.
-//! 3. [`link`]: all that a protocol sees of the world.
-//! 4. [`tools`]: commitments, coin toss, equality test, secret sharing.
-//! 5. [`ot`]: oblivious transfer.
-//! 6. [`garble`]: garbling.
-//! 7. [`protocols`]: one folder a protocol, and the table that lists them.
+//! 1. [`primitives`] has blocks, AES, hashing, the PRG, the group.
+//! 2. [`circuit`] has the model, its builder, files and built-ins, and evaluation in the clear.
+//! 3. [`link`] is all that a protocol sees of the world.
+//! 4. [`tools`] has commitments, coin toss, equality test, secret sharing, zero-knowledge proofs.
+//! 5. [`ot`] has oblivious transfer.
+//! 6. [`garble`] has garbling.
+//! 7. [`protocols`] has one folder for each protocol, and the table that lists them.
+//! 8. `lab`, only with the feature of that name: ready-made cheats.
 
 mod error;
 mod party;
 
 pub mod circuit;
 pub mod garble;
+#[cfg(feature = "lab")]
+pub mod lab;
 pub mod link;
 pub mod ot;
 pub mod primitives;

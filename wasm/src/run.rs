@@ -1,7 +1,7 @@
 //! Planning and running protocols.
 
 use cutchoose_core::circuit::Circuit;
-use cutchoose_core::link::{CircuitState, Link, PhaseCounts};
+use cutchoose_core::link::{CircuitState, Link, PhaseCounts, Recovery};
 use cutchoose_core::primitives::Seed;
 use cutchoose_core::protocols::{self, Protocol, Status};
 use serde::Serialize;
@@ -41,14 +41,25 @@ impl Computation {
     }
 
     /// The party's randomness comes from the operating system, and a caller has no way to supply it.
-    pub fn start(&self, party: JsValue, transcript: &[u8], input: Vec<u8>) -> Result<Run, JsValue> {
-        let party = from_js(party)?;
+    pub fn start(&self, party: JsValue, transcript: &[u8], input: Vec<u8>, cheats: JsValue) -> Result<Run, JsValue> {
+        let (party, equip) = (from_js(party)?, equipment(cheats)?);
         let mut seed = Zeroizing::new(Seed::default());
         getrandom::fill(seed.as_mut()).map_err(|_| JsError::new("no secure random generator is available"))?;
-        let run =
-            self.0.start(to_bits(input), |channel| Link::new(channel, party, transcript, &seed)).map_err(throw)?;
-        Ok(Run { run, output: None })
+        let link = |channel| equip(Link::new(channel, party, transcript, &seed));
+        Ok(Run { run: self.0.start(to_bits(input), link).map_err(throw)?, output: None })
     }
+}
+
+#[cfg(feature = "lab")]
+fn equipment(cheats: JsValue) -> Result<impl FnOnce(Link) -> Link, JsValue> {
+    let hook = cutchoose_core::lab::hook(from_js(cheats)?);
+    Ok(|link: Link| link.with_hook(hook))
+}
+
+/// Both modules have the same interface, so that one worker script serves either. This one has no way to cheat.
+#[cfg(not(feature = "lab"))]
+fn equipment(_cheats: JsValue) -> Result<impl FnOnce(Link) -> Link, JsValue> {
+    Ok(std::convert::identity)
 }
 
 #[wasm_bindgen]
@@ -103,8 +114,9 @@ impl Run {
         struct Snapshot<'a> {
             phases: &'a [PhaseCounts],
             circuits: &'a [CircuitState],
+            recovery: &'a Option<Recovery>,
         }
         let mailbox = self.run.mailbox();
-        to_js(&Snapshot { phases: &mailbox.phases, circuits: &mailbox.circuits })
+        to_js(&Snapshot { phases: &mailbox.phases, circuits: &mailbox.circuits, recovery: &mailbox.recovery })
     }
 }

@@ -22,6 +22,7 @@ pub use block::Gate;
 pub use builder::{Builder, Wire};
 pub use clear::Stats;
 pub(crate) use clear::require_width;
+pub use lower::field::FIELD_BITS;
 pub use model::{Circuit, Input, MAX_INPUT_BITS, Operation, Output, ValueType};
 pub use netlist::Netlist;
 pub use schedule::Schedule;

@@ -71,6 +71,11 @@ pub enum Operation {
     GreaterThan,
     /// The second operand encrypted under the first.
     Aes128,
+    /// For a key k and then blocks m_1 to m_n, the last filled up with zeros: m_1·k^n + … + m_n·k in the binary field
+    /// of this width, which is one of [`super::FIELD_BITS`].
+    PolynomialHash(usize),
+    /// The rest of the operand if its first bit is set, and zeros otherwise.
+    Mask,
 }
 
 impl Operation {
@@ -81,6 +86,8 @@ impl Operation {
             Self::Add => operand_bits / 2 + 1,
             Self::Multiply => operand_bits,
             Self::GreaterThan => 1,
+            Self::PolynomialHash(bits) => *bits,
+            Self::Mask => operand_bits - 1,
         }
     }
 }
@@ -148,6 +155,17 @@ impl Circuit {
         self.outputs.iter().flat_map(|output| std::iter::repeat_n(output.to, output.value_type.bits())).collect()
     }
 
+    /// The wires of the outputs that `party` learns.
+    pub fn outputs_for(&self, party: Party) -> Word {
+        Word::join(
+            self.outputs
+                .iter()
+                .zip(&self.results)
+                .filter(|(output, _)| output.to.includes(party))
+                .map(|(_, wires)| wires),
+        )
+    }
+
     /// Gives each output only to those of its audience who are in `reveal`, and drops those left with nobody.
     pub fn revealed_to(mut self, reveal: Audience) -> Result<Self> {
         let outputs = std::mem::take(&mut self.outputs).into_iter().zip(std::mem::take(&mut self.results));
@@ -163,12 +181,12 @@ impl Circuit {
         Ok(self)
     }
 
-    /// Makes every output safe to show to both parties: one meant for a single party is XORed with a pad, which
-    /// becomes that party's next input.
-    pub fn with_padded_outputs(mut self) -> Result<Self> {
+    /// Makes the outputs that only one of `owners` may learn safe to show to both parties: each is XORed with a pad,
+    /// which becomes its owner's next input.
+    pub fn with_padded_outputs(mut self, owners: Audience) -> Result<Self> {
         for index in 0..self.outputs.len() {
             let Output { to, value_type, .. } = self.outputs[index].clone();
-            if let Some(owner) = to.sole_party() {
+            if let Some(owner) = to.sole_party().filter(|&owner| owners.includes(owner)) {
                 let pad = self.add_input("pad", owner, value_type)?;
                 self.results[index] = self.apply(Operation::Xor, [&self.results[index].clone(), &pad]);
                 self.outputs[index].to = Audience::Both;

@@ -51,6 +51,19 @@ impl Word {
         Self { spans }
     }
 
+    /// Pieces of `size` bits, lowest first. The last may be shorter.
+    pub fn chunks(&self, size: usize) -> Vec<Self> {
+        let (mut chunks, mut done) = (vec![Self::default(); self.bits().div_ceil(size)], 0);
+        for mut rest in self.spans.iter().copied() {
+            while rest.len > 0 {
+                let len = rest.len.min(size - done % size);
+                chunks[done / size].spans.push(Span { len, ..rest });
+                (rest.start, rest.len, done) = (rest.start + len, rest.len - len, done + len);
+            }
+        }
+        chunks
+    }
+
     /// The lowest `bits` bits, and the rest.
     pub fn split_at(&self, bits: usize) -> (Self, Self) {
         (self.slice(0..bits), self.slice(bits..usize::MAX))

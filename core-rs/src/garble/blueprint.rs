@@ -2,12 +2,15 @@
 
 use zeroize::{Zeroize, Zeroizing};
 
-use crate::link::{Link, Step};
+use crate::link::{CircuitId, Link, Step};
 use crate::primitives::{Block, Domain, Prg, Seed};
 use crate::{Party, PerParty};
 
+/// Both labels of each of some wires.
+pub type LabelPairs = Zeroizing<Vec<[Block; 2]>>;
+
 pub struct Blueprint {
-    pub index: usize,
+    pub id: CircuitId,
     /// The public domain of this circuit.
     pub domain: Domain,
     pub seed: Seed,
@@ -19,11 +22,11 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
-    pub(super) fn new(index: usize, domain: Domain, seed: Seed, input_bits: PerParty<usize>) -> Self {
+    pub(super) fn new(id: CircuitId, domain: Domain, seed: Seed, input_bits: PerParty<usize>) -> Self {
         let mut prg = Prg::new(&domain.purpose("labels"), &seed);
         let delta = (prg.block() & !Block::from_u128(1)) ^ Block::from_u128(1);
         let inputs = PerParty::from_fn(|party| (0..input_bits[party]).map(|_| prg.block()).collect());
-        Self { index, domain, seed, delta, inputs, inverted: false }
+        Self { id, domain, seed, delta, inputs, inverted: false }
     }
 
     /// Further randomness that opening this circuit should reveal.
@@ -37,15 +40,14 @@ impl Blueprint {
     }
 
     /// Both labels of each of `party`'s input wires.
-    pub fn label_pairs(&self, party: Party) -> Zeroizing<Vec<[Block; 2]>> {
+    pub fn label_pairs(&self, party: Party) -> LabelPairs {
         Zeroizing::new(self.inputs[party].iter().map(|&zero| [zero, zero ^ self.delta]).collect())
     }
 
-    /// The pairs that the builder offers its peer by oblivious transfer.
-    pub fn offered_pairs(&self, link: &Link) -> Zeroizing<Vec<[Block; 2]>> {
-        let mut pairs = self.label_pairs(link.peer());
+    /// What the builder offers by oblivious transfer: `pairs`, unless it cheats.
+    pub fn offered(&self, link: &Link, mut pairs: LabelPairs) -> LabelPairs {
         for (wire, pair) in pairs.iter_mut().enumerate() {
-            if link.deviates(Step::SpoilLabel { circuit: self.index, wire }) {
+            if link.deviates(Step::SpoilLabel { circuit: self.id, wire }) {
                 pair[1] = !pair[1];
             }
         }

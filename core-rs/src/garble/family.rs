@@ -7,7 +7,7 @@ use super::Blueprint;
 use super::batch::{Batch, Lane};
 use super::half_gates::Chunk;
 use crate::circuit::Schedule;
-use crate::link::{Link, Step, cost};
+use crate::link::{CircuitId, Link, Stage, Step, cost};
 use crate::primitives::{Block, Digest, Domain, Hasher, LANES, Seed};
 use crate::{Party, PerParty, Result};
 
@@ -16,6 +16,7 @@ const MESSAGE: &str = "garbled tables";
 pub struct Family<'a> {
     pub schedule: &'a Schedule,
     pub builder: Party,
+    stage: Stage,
     domain: Domain,
 }
 
@@ -33,13 +34,17 @@ pub struct Evaluation {
 }
 
 impl<'a> Family<'a> {
-    pub fn new(domain: &Domain, schedule: &'a Schedule, builder: Party) -> Self {
-        Self { schedule, builder, domain: domain.purpose("garbled circuits").party(builder) }
+    pub fn new(domain: &Domain, schedule: &'a Schedule, builder: Party, stage: Stage) -> Self {
+        Self { schedule, builder, stage, domain: domain.purpose("garbled circuits").party(builder) }
     }
 
     /// The work of garbling or evaluating `circuits` circuits.
     pub fn cost(schedule: &Schedule, circuits: usize) -> u64 {
         cost::gates(schedule.and_gates()) * circuits.div_ceil(LANES) as u64
+    }
+
+    pub fn id(&self, index: usize) -> CircuitId {
+        CircuitId { stage: self.stage, index }
     }
 
     pub fn circuit_domain(&self, index: usize) -> Domain {
@@ -49,13 +54,13 @@ impl<'a> Family<'a> {
     /// A new circuit of this party's own.
     pub fn draw(&self, link: &Link, index: usize) -> Blueprint {
         let mut blueprint = self.open(index, link.prg().bytes());
-        blueprint.inverted = link.deviates(Step::InvertOutputs { circuit: index });
+        blueprint.inverted = link.deviates(Step::InvertOutputs { circuit: blueprint.id });
         blueprint
     }
 
     /// The circuit that an honest builder makes from `seed`.
     pub fn open(&self, index: usize, seed: Seed) -> Blueprint {
-        Blueprint::new(index, self.circuit_domain(index), seed, self.schedule.input_bits())
+        Blueprint::new(self.id(index), self.circuit_domain(index), seed, self.schedule.input_bits())
     }
 
     /// The hash that commits to a circuit: its tables, and the rows that lead into and out of it.
@@ -69,7 +74,7 @@ impl<'a> Family<'a> {
         let mut garbled = Vec::with_capacity(blueprints.len());
         for blueprints in blueprints.chunks(LANES) {
             let mut batch = self.garbler(blueprints);
-            let mut hashes = self.table_hashes(blueprints.iter().map(|blueprint| blueprint.index));
+            let mut hashes = self.table_hashes(blueprints.iter().map(|blueprint| blueprint.id.index));
             for chunk in Chunk::all(self.schedule) {
                 absorb(&mut hashes, &batch.garble(&chunk));
                 link.worked(cost::gates(chunk.gates())).await;

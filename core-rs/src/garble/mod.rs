@@ -9,6 +9,6 @@ mod half_gates;
 pub mod single;
 pub mod translation;
 
-pub use blueprint::Blueprint;
+pub use blueprint::{Blueprint, LabelPairs};
 pub use family::{Evaluation, Family, Garbled};
 pub use half_gates::TABLE_BYTES;

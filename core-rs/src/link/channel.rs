@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::CircuitState;
 
@@ -24,6 +24,35 @@ pub enum Event {
     /// This party now waits for an answer.
     Round,
     Circuit(CircuitState),
+    Recovery(Recovery),
+}
+
+/// How a recovery computation ended for its evaluator.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Recovery {
+    /// Whether the builder's circuits disagreed, so that its input was recovered.
+    pub happened: bool,
+    /// That input, if so. It leaves the core only in the lab.
+    #[cfg(feature = "lab")]
+    pub input: Vec<bool>,
+}
+
+/// Which of a run's computations a circuit belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// That of the users' function.
+    #[default]
+    Main,
+    /// The small one that hands a cheating builder's input to the evaluator.
+    Recovery,
+}
+
+/// One of a builder's garbled circuits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CircuitId {
+    pub stage: Stage,
+    pub index: usize,
 }
 
 /// What has become of a garbled circuit.
@@ -34,12 +63,18 @@ pub enum Fate {
     Committed,
     /// Opened, so that it can be checked.
     Checked,
+    /// Opened, and found to be false.
+    Caught,
     Evaluated,
     /// Evaluated, and its output was not the result. Only its evaluator knows.
     Outvoted,
 }
 
 impl Fate {
+    pub fn of_check(passes: bool) -> Self {
+        if passes { Self::Checked } else { Self::Caught }
+    }
+
     /// The fate of an evaluation circuit. Every one gets a mark, so the work does not tell how many were outvoted.
     pub fn of_vote(agrees: subtle::Choice) -> Self {
         if agrees.into() { Self::Evaluated } else { Self::Outvoted }

@@ -2,6 +2,58 @@
 //!
 //! They only weigh one step against another, so that the reported fraction of a run moves evenly.
 
+use std::ops::{Add, Mul};
+
+use crate::{Party, PerParty};
+
+/// The bytes that each party sends in some step, and the work that it does.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub bytes: PerParty<u64>,
+    pub work: PerParty<u64>,
+}
+
+impl Cost {
+    pub fn of(party: Party, bytes: u64, work: u64) -> Self {
+        Self { bytes: PerParty::seen_by(party, bytes, 0), work: PerParty::seen_by(party, work, 0) }
+    }
+
+    pub fn alice(bytes: u64, work: u64) -> Self {
+        Self::of(Party::Alice, bytes, work)
+    }
+
+    pub fn bob(bytes: u64, work: u64) -> Self {
+        Self::of(Party::Bob, bytes, work)
+    }
+
+    /// A step that each party takes.
+    pub fn both(cost_to: impl Fn(Party) -> Self) -> Self {
+        cost_to(Party::Alice) + cost_to(Party::Bob)
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            bytes: PerParty::from_fn(|party| self.bytes[party] + other.bytes[party]),
+            work: PerParty::from_fn(|party| self.work[party] + other.work[party]),
+        }
+    }
+}
+
+impl Mul<usize> for Cost {
+    type Output = Self;
+
+    fn mul(self, times: usize) -> Self {
+        Self {
+            bytes: PerParty::from_fn(|party| self.bytes[party] * times as u64),
+            work: PerParty::from_fn(|party| self.work[party] * times as u64),
+        }
+    }
+}
+
 /// A secret multiple of a base that has a table.
 pub const fn fixed_base(count: usize) -> u64 {
     42 * count as u64

@@ -3,7 +3,7 @@
 //! Without the `lab` feature there is no hook: [`Link::deviates`] is the constant `false`, and the compiler removes
 //! every branch that asks it.
 
-use super::Link;
+use super::{CircuitId, Link};
 
 /// A point at which a party can cheat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,13 +11,21 @@ pub enum Step {
     /// The bytes of a message that is about to be sent.
     Send(&'static str),
     /// Whether to garble this circuit with its outputs inverted.
-    InvertOutputs { circuit: usize },
+    InvertOutputs { circuit: CircuitId },
     /// Whether to use the opposite of this input bit in this circuit.
-    FlipInput { circuit: usize, wire: usize },
+    FlipInput { circuit: CircuitId, wire: usize },
     /// Whether to offer garbage for the value 1 of this wire in this circuit's oblivious transfer.
-    SpoilLabel { circuit: usize, wire: usize },
+    SpoilLabel { circuit: CircuitId, wire: usize },
     /// Whether to put a false share on this circuit's output wires.
-    ForgeShares { circuit: usize },
+    ForgeShares { circuit: CircuitId },
+    /// Whether to answer a zero-knowledge proof's challenge, or the logarithm check, with a made-up number.
+    ForgeProof,
+    /// Whether to set up the oblivious transfer so that it gives both labels in every circuit.
+    CheckEverything,
+    /// Whether to name as checked just those circuits that were chosen for evaluation.
+    FalseCheckSet,
+    /// Whether to feed the recovery computation another δ than that of the output labels.
+    FalseDelta,
     /// Whether to claim the opposite of this output bit.
     LieAboutOutput { wire: usize },
 }

@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use serde::Serialize;
 
-use super::{Channel, Event, Fate};
+use super::{Channel, Event, Fate, Recovery, Stage};
 use crate::Party;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -22,6 +22,7 @@ pub struct PhaseCounts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct CircuitState {
     pub builder: Party,
+    pub stage: Stage,
     pub index: usize,
     pub fate: Fate,
 }
@@ -37,6 +38,7 @@ pub struct Mailbox {
     /// The phases so far, the current one last.
     pub phases: Vec<PhaseCounts>,
     pub circuits: Vec<CircuitState>,
+    pub recovery: Option<Recovery>,
     /// Whether anything has happened since the host last cleared this. If not, the protocol waits for its peer.
     pub active: bool,
 }
@@ -73,8 +75,9 @@ impl Channel for RefCell<Mailbox> {
             Event::Phase(name) => mailbox.phases.push(PhaseCounts { name, ..PhaseCounts::default() }),
             Event::Worked(units) => mailbox.count(|phase| phase.work += units),
             Event::Round => mailbox.count(|phase| phase.rounds += 1),
+            Event::Recovery(recovery) => mailbox.recovery = Some(recovery),
             Event::Circuit(state) => {
-                let same = |known: &&mut CircuitState| (known.builder, known.index) == (state.builder, state.index);
+                let same = |known: &&mut CircuitState| CircuitState { fate: state.fate, ..**known } == state;
                 match mailbox.circuits.iter_mut().find(same) {
                     Some(known) => *known = state,
                     None => mailbox.circuits.push(state),

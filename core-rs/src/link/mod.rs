@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use futures_lite::future::{try_zip, yield_now};
 
-pub use channel::{Channel, Event, Fate, MAX_FRAME_BYTES};
+pub use channel::{Channel, CircuitId, Event, Fate, MAX_FRAME_BYTES, Recovery, Stage};
 #[cfg(feature = "lab")]
 pub use deviation::Hook;
 pub use deviation::Step;
@@ -89,8 +89,19 @@ impl Link {
     }
 
     /// Reports what has become of a garbled circuit.
-    pub fn mark(&self, builder: Party, index: usize, fate: Fate) {
-        self.channel.record(Event::Circuit(CircuitState { builder, index, fate }));
+    pub fn mark(&self, builder: Party, CircuitId { stage, index }: CircuitId, fate: Fate) {
+        self.channel.record(Event::Circuit(CircuitState { builder, stage, index, fate }));
+    }
+
+    /// Reports whether the peer's `input` was recovered.
+    pub fn mark_recovery(&self, happened: bool, input: &[bool]) {
+        #[cfg(not(feature = "lab"))]
+        let _ = input;
+        self.channel.record(Event::Recovery(Recovery {
+            happened,
+            #[cfg(feature = "lab")]
+            input: input.to_vec(),
+        }));
     }
 
     /// Sends the message called `name`, waiting whenever the peer is too far behind.
@@ -129,21 +140,21 @@ impl Link {
 
     /// Sends a message while it receives the peer's message of the same name, which has `length` bytes.
     pub async fn exchange(&self, name: &'static str, bytes: &[u8], length: usize) -> Result<Message> {
-        self.duplex(self.send(name, bytes), self.receive(name, length)).await
+        Ok(self.duplex(self.send(name, bytes), self.receive(name, length)).await?.1)
     }
 
     /// Runs a step that only sends beside one that only receives. If both parties sent first and received
     /// afterwards, a large message would leave each waiting for the other to read.
-    pub async fn duplex<T>(
+    pub async fn duplex<S, R>(
         &self,
-        sending: impl Future<Output = Result<()>>,
-        receiving: impl Future<Output = Result<T>>,
-    ) -> Result<T> {
+        sending: impl Future<Output = Result<S>>,
+        receiving: impl Future<Output = Result<R>>,
+    ) -> Result<(S, R)> {
         self.channel.record(Event::Round);
         self.turn.set(Turn::Duplex);
-        let ((), received) = try_zip(sending, receiving).await?;
+        let results = try_zip(sending, receiving).await?;
         self.turn.set(Turn::Spoke);
-        Ok(received)
+        Ok(results)
     }
 
     fn change_turn(&self, from: Turn, to: Turn) -> bool {

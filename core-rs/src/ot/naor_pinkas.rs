@@ -16,6 +16,7 @@ use curve25519_dalek::traits::IsIdentity;
 use subtle::ConditionallySelectable;
 use zeroize::Zeroizing;
 
+use crate::link::cost::Cost;
 use crate::link::{Link, Message, cost};
 use crate::primitives::bytes::{as_pairs, choice, select};
 use crate::primitives::group::{self, Encoded, Multiplier, Point, Scalar};
@@ -33,6 +34,17 @@ pub const fn query_bytes(bits: usize) -> usize {
 
 pub const fn answer_bytes(bits: usize) -> usize {
     32 + 2 * Block::BYTES * bits
+}
+
+/// Making queries for `bits` bits, and reading them.
+pub fn query_cost(receiver: Party, bits: usize) -> Cost {
+    Cost::of(receiver, query_bytes(bits) as u64, cost::fixed_base(bits))
+        + Cost::of(receiver.peer(), 0, cost::coding(bits))
+}
+
+/// Answering them `answers` times.
+pub fn answer_cost(sender: Party, bits: usize, answers: usize) -> Cost {
+    Cost::of(sender, answers as u64 * answer_bytes(bits) as u64, bits as u64 * cost::multiples(answers))
 }
 
 /// Everything that one answer depends on, apart from the queries.
@@ -57,6 +69,16 @@ pub struct Sender {
 impl Sender {
     pub async fn new(link: &Link, domain: &Domain, c: Point, queries: &Message) -> Result<Self> {
         Ok(Self { domain: pad_domain(domain, link.me()), c, queries: queries.points(link).await? })
+    }
+
+    /// Whether the k of query number `wire` shows that it asks for `bit`. Nobody can show both.
+    pub fn vartime_opens_to(&self, wire: usize, k: &Scalar, bit: bool) -> bool {
+        self.queries[wire] == chosen_side(group::vartime_mul_base(k), &self.c, bit)
+    }
+
+    /// This party's C.
+    pub fn c(&self) -> &Point {
+        &self.c
     }
 
     pub fn queries(&self) -> &[Point] {
@@ -142,9 +164,9 @@ impl Receiver {
         Ok(messages)
     }
 
-    /// Checks that `answer` is exactly what `offer` gives, on both sides of every bit. Checking only the chosen side
+    /// Whether `answer` is exactly what `offer` gives, on both sides of every bit. Checking only the chosen side
     /// would let the sender spoil the other and read the choice from whether this fails.
-    pub async fn verify(&self, link: &Link, offer: &Offer, answer: &Message) -> Result<()> {
+    pub async fn matches(&self, link: &Link, offer: &Offer, answer: &Message) -> bool {
         let mut expected = Answer::new(&self.domain, &self.c, offer);
         for (choices, exponents) in self.batches() {
             let mut keys = Vec::with_capacity(2 * choices.len());
@@ -155,7 +177,7 @@ impl Receiver {
             group::encode_doubled(&keys).as_chunks().0.iter().for_each(|keys| expected.push(keys));
             link.worked(cost::fixed_base(choices.len())).await;
         }
-        Check::OtMessages.require(expected.bytes == answer.bytes())
+        expected.bytes == answer.bytes()
     }
 
     fn batches(&self) -> impl Iterator<Item = (&[bool], &[Scalar])> {

@@ -20,6 +20,13 @@ pub fn swapped<const N: usize>(pair: &[[u8; N]; 2], swap: Choice) -> [[u8; N]; 2
     [select(pair, swap), select(pair, !swap)]
 }
 
+/// Overwrites `bits` with `other` if `assign` is set.
+pub fn assign_bits(bits: &mut [bool], other: &[bool], assign: Choice) {
+    for (bit, &other) in bits.iter_mut().zip(other) {
+        *bit = u8::conditional_select(&u8::from(*bit), &u8::from(other), assign) == 1;
+    }
+}
+
 /// Reads bytes as pairs of `N`-byte strings. The caller has checked the length.
 pub fn as_pairs<const N: usize>(bytes: &[u8]) -> &[[[u8; N]; 2]] {
     bytes.as_chunks().0.as_chunks().0

@@ -105,7 +105,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
     }
 }
 
-/// Multiplies one base by secret scalars, through a table if it will be used often enough to pay for one.
+/// Multiplies one base by many scalars, through a table if it will be used often enough to pay for one.
 pub enum Multiplier {
     Direct(Point),
     Tabled(Table<4>),
@@ -120,6 +120,13 @@ impl Multiplier {
         match self {
             Self::Direct(base) => base * scalar,
             Self::Tabled(table) => table.mul(scalar),
+        }
+    }
+
+    pub fn vartime_mul(&self, scalar: &Scalar) -> Point {
+        match self {
+            Self::Direct(base) => base * scalar,
+            Self::Tabled(table) => table.vartime_mul(scalar),
         }
     }
 }

@@ -12,12 +12,13 @@ pub type Digest = [u8; 32];
 #[derive(Clone, Copy)]
 pub struct Domain([u8; 32]);
 
-/// The first byte of every input, which keeps the three uses of one key apart.
+/// The first byte of every input, which keeps the uses of one key apart.
 #[repr(u8)]
 enum Use {
     Purpose,
     Index,
     Message,
+    Statement,
 }
 
 impl Domain {
@@ -36,6 +37,11 @@ impl Domain {
 
     pub fn index(&self, index: usize) -> Self {
         Self(self.start(Use::Index).update(&(index as u64).to_le_bytes()).finalize().into())
+    }
+
+    /// The domain of whatever is said about `statement`, such as a proof.
+    pub fn bound_to(&self, statement: &[u8]) -> Self {
+        Self(self.start(Use::Statement).update(statement).finalize().into())
     }
 
     /// Hashes a message that arrives in pieces. Their boundaries are not hashed, so their lengths must be fixed.

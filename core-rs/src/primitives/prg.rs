@@ -23,6 +23,11 @@ impl Prg {
         Self { stream: domain.hasher().update(seed).stream(), buffer: [0; BUFFER_BYTES], used: BUFFER_BYTES }
     }
 
+    /// The stream of a public domain, which anyone can compute: the challenges of Fiat and Shamir (1986).
+    pub fn public(domain: &Domain) -> Self {
+        Self::new(domain, &Seed::default())
+    }
+
     pub fn bytes<const N: usize>(&mut self) -> [u8; N] {
         const { assert!(N <= BUFFER_BYTES) };
         if self.used + N > BUFFER_BYTES {

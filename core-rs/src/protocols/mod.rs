@@ -5,6 +5,9 @@
 
 pub mod cut_and_choose;
 mod hke;
+mod l_2013;
+mod l_hke;
+mod lp_2010;
 mod plan;
 mod run;
 mod yao;
@@ -19,6 +22,7 @@ pub use run::{Computation, MAX_STATISTICAL_SECURITY, Run, Status};
 use crate::circuit::Circuit;
 use crate::link::Link;
 use crate::{Error, Result};
+use cut_and_choose::one_sided;
 
 pub const PROTOCOLS: &[Protocol] = &[
     Protocol {
@@ -30,12 +34,36 @@ pub const PROTOCOLS: &[Protocol] = &[
         prepare: yao::prepare,
     },
     Protocol {
+        id: "lp-2010",
+        name: "Cut-and-choose by majority",
+        security: Security::Malicious,
+        proven: true,
+        paper: "Lindell and Pinkas 2010",
+        prepare: one_sided::prepare::<lp_2010::Lp2010>,
+    },
+    Protocol {
+        id: "l-2013",
+        name: "Cut-and-choose with cheating recovery",
+        security: Security::Malicious,
+        proven: true,
+        paper: "Lindell 2013",
+        prepare: one_sided::prepare::<l_2013::L2013>,
+    },
+    Protocol {
         id: "hke",
         name: "Symmetric cut-and-choose",
         security: Security::Malicious,
         proven: true,
         paper: "Huang, Katz and Evans 2013",
         prepare: hke::prepare,
+    },
+    Protocol {
+        id: "l-hke",
+        name: "Cut-and-choose with symmetric recovery",
+        security: Security::Malicious,
+        proven: false,
+        paper: "Tutte 2015",
+        prepare: one_sided::prepare::<l_hke::LHke>,
     },
 ];
 

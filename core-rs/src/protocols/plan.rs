@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::PerParty;
 use crate::circuit::Schedule;
+use crate::link::cost::Cost;
 
 /// Frames in flight, the tables of one chunk, and the module itself.
 const BASE_MEMORY: u64 = 24 << 20;
@@ -13,6 +14,8 @@ const BASE_MEMORY: u64 = 24 << 20;
 pub struct Plan {
     pub parameters: Parameters,
     pub phases: Vec<PhasePlan>,
+    /// If not, the number of evaluation circuits is up to chance, and the plan is for half of them, rounded up.
+    pub exact: bool,
     /// In cut-and-choose, the first phase in which a cheater may learn that it is about to be caught.
     pub cut_phase: Option<&'static str>,
     /// How often the party that waits more often waits for the other.
@@ -28,7 +31,10 @@ pub struct Parameters {
     /// How many circuits a builder garbles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub circuits: Option<usize>,
-    /// The probability that the best cheat succeeds.
+    /// How many it garbles for the recovery computation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovery_circuits: Option<usize>,
+    /// The probability that the best cheat with false circuits succeeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheating_bound: Option<f64>,
 }
@@ -43,18 +49,13 @@ pub struct PhasePlan {
 }
 
 impl PhasePlan {
-    /// From each party's bytes sent and work.
-    pub fn new(name: &'static str, costs: PerParty<(u64, u64)>) -> Self {
-        Self {
-            name,
-            bytes_sent: PerParty::from_fn(|party| costs[party].0),
-            work: PerParty::from_fn(|party| costs[party].1),
-        }
+    pub fn new(name: &'static str, cost: Cost) -> Self {
+        Self { name, bytes_sent: cost.bytes, work: cost.work }
     }
 }
 
-/// The memory of a run that walks `schedule` with wires of `wire_bytes`, and needs `more` for inputs and outputs.
-pub fn memory(schedule: &Schedule, wire_bytes: u64, more: u64) -> u64 {
+/// The memory of a run of `schedule` that needs `wire_bytes` for its wires, inputs and outputs.
+pub fn memory(schedule: &Schedule, wire_bytes: u64) -> u64 {
     // The gates are held as given and as lowered, and lowering needs as much again for a moment.
-    BASE_MEMORY + 4 * schedule.bytes() + wire_bytes * schedule.width() as u64 + more
+    BASE_MEMORY + 4 * schedule.bytes() + wire_bytes
 }

@@ -2,6 +2,8 @@
 
 pub mod coin_toss;
 pub mod commitment;
+pub mod dh_proof;
 pub mod equality;
 pub mod feldman;
+pub mod folding;
 pub mod polynomial;

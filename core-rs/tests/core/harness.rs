@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cutchoose_core::circuit::Circuit;
-use cutchoose_core::link::{CircuitState, Fate, Hook, Link, PhaseCounts, Step};
+use cutchoose_core::link::{CircuitState, Fate, Hook, Link, PhaseCounts, Recovery, Stage, Step};
 use cutchoose_core::primitives::{Domain, Prg};
 use cutchoose_core::protocols::{Computation, Run, Status};
 use cutchoose_core::{Audience, Error, Party, PerParty};
@@ -22,11 +22,17 @@ pub fn bits(value: u128, width: usize) -> Vec<bool> {
     (0..width).map(|bit| value >> bit & 1 == 1).collect()
 }
 
+pub fn indices(circuits: &[CircuitState], builder: Party, stage: Stage, fate: Fate) -> Vec<usize> {
+    let wanted = circuits.iter().filter(|state| (state.builder, state.stage, state.fate) == (builder, stage, fate));
+    wanted.map(|state| state.index).collect()
+}
+
 /// How a party ended. `result` is `None` if it was left waiting for a peer that had stopped.
 pub struct Outcome {
     pub result: Option<Result<Vec<bool>, Error>>,
     pub phases: Vec<PhaseCounts>,
     pub circuits: Vec<CircuitState>,
+    pub recovery: Option<Recovery>,
     pub frames_sent: Vec<Vec<u8>>,
 }
 
@@ -39,12 +45,13 @@ impl Outcome {
         self.result.clone()?.err()
     }
 
-    pub fn indices(&self, builder: Party, fate: Fate) -> Vec<usize> {
-        self.circuits
-            .iter()
-            .filter(|state| (state.builder, state.fate) == (builder, fate))
-            .map(|state| state.index)
-            .collect()
+    pub fn indices(&self, builder: Party, stage: Stage, fate: Fate) -> Vec<usize> {
+        indices(&self.circuits, builder, stage, fate)
+    }
+
+    /// The work of each phase, which stands in for its time.
+    pub fn work(&self) -> Vec<u64> {
+        self.phases.iter().map(|phase| phase.work).collect()
     }
 
     /// All that the peer or the relay can see, short of the bytes themselves.
@@ -107,19 +114,11 @@ impl Match {
                 result: results[party].take(),
                 phases: mailbox.phases.clone(),
                 circuits: mailbox.circuits.clone(),
+                recovery: mailbox.recovery.clone(),
                 frames_sent: std::mem::take(&mut sent[party]),
             }
         })
     }
-}
-
-/// A cheater that takes every yes-or-no step for which `wanted` holds.
-pub fn deviating(wanted: impl Fn(Step) -> bool + 'static) -> Hook {
-    Box::new(move |step, bytes| {
-        if !matches!(step, Step::Send(_)) && wanted(step) {
-            bytes[0] = 1;
-        }
-    })
 }
 
 /// A cheater that edits every message of this name.

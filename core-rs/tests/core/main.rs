@@ -2,10 +2,15 @@
 #![allow(clippy::unwrap_used)]
 
 mod aes_checks;
+mod cheating_odds;
 mod circuits;
+mod duel;
 mod formats;
 mod harness;
 mod hke_cheats;
+mod one_sided_cheats;
+mod output_mac;
 mod primitives;
 mod protocols;
+mod recovery_cheats;
 mod tools;

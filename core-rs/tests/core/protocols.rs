@@ -1,6 +1,9 @@
 //! What must hold for every protocol in the table.
 
+use std::collections::BTreeSet;
+
 use cutchoose_core::circuit::{Circuit, Operation, ValueType, builtins};
+use cutchoose_core::link::{Fate, Stage};
 use cutchoose_core::protocols::{Computation, PROTOCOLS};
 use cutchoose_core::{Audience, Error, Party, PerParty};
 use proptest::prelude::*;
@@ -65,8 +68,15 @@ fn plans_match_what_runs_do() {
         .iter()
         .flat_map(|protocol| [Audience::Both, Audience::Alice, Audience::Bob].map(|reveal| (protocol, reveal)))
     {
-        let game = Match::new(protocol.id, builtins::multiply(12).unwrap(), 10, reveal);
-        let (plan, outcomes) = (game.computation.plan(), game.honest(bits(5, 12), bits(6, 12)));
+        let mut game = Match::new(protocol.id, builtins::multiply(18).unwrap(), 8, reveal);
+        let (plan, mut outcomes) = (game.computation.plan(), game.honest(bits(5, 18), bits(6, 18)));
+        // Where the cut is by coins, the plan is for the one that evaluates 5 circuits of 9.
+        while !plan.exact && outcomes.bob.indices(Party::Alice, Stage::Main, Fate::Evaluated).len() != 5 {
+            game.seed += 1;
+            outcomes = game.honest(bits(5, 18), bits(6, 18));
+        }
+        let names: BTreeSet<_> = plan.phases.iter().map(|phase| phase.name).collect();
+        assert_eq!(names.len(), plan.phases.len(), "{} repeats a phase's name", protocol.id);
         for party in Party::BOTH {
             let planned =
                 plan.phases.iter().map(|p| (p.name, p.bytes_sent[party], p.bytes_sent[party.peer()], p.work[party]));
@@ -94,7 +104,9 @@ fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
         let game = Match::new(protocol.id, builtins::add(9).unwrap(), 2, Audience::Both);
         let (hook, transcript) = recording();
         game.with_cheater(inputs(), sender, hook);
-        for (name, bytes) in transcript.take().into_iter().filter(|(_, bytes)| bytes.len() > 1) {
+        let mut seen = BTreeSet::new();
+        for (name, bytes) in transcript.take().into_iter().filter(|(name, bytes)| seen.insert(*name) && bytes.len() > 1)
+        {
             for length in [bytes.len() - 1, bytes.len() + 1] {
                 let outcomes = game.with_cheater(inputs(), sender, editing(name, move |bytes| bytes.resize(length, 0)));
                 let expected = Error::Malformed { message: name, problem: "has the wrong length" };
@@ -106,6 +118,8 @@ fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
 
 #[test]
 fn a_run_too_large_for_memory_is_refused_before_it_starts() {
-    let computation = Computation::new("hke", builtins::add(1 << 20).unwrap(), 40, Audience::Both).unwrap();
-    assert!(matches!(computation.require_room(), Err(Error::LimitExceeded(_))));
+    for protocol in PROTOCOLS.iter().filter(|protocol| protocol.id != "yao") {
+        let computation = Computation::new(protocol.id, builtins::add(1 << 23).unwrap(), 40, Audience::Both).unwrap();
+        assert!(matches!(computation.require_room(), Err(Error::LimitExceeded(_))), "{}", protocol.id);
+    }
 }

@@ -1,7 +1,14 @@
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
 
-use cutchoose_core::primitives::group::Scalar;
+use cutchoose_core::Party;
+use cutchoose_core::link::{Link, Mailbox};
+use cutchoose_core::primitives::Domain;
+use cutchoose_core::primitives::group::{Point, Scalar};
 use cutchoose_core::protocols::cut_and_choose::Cut;
+use cutchoose_core::tools::dh_proof::{self, Claim, Tuple};
 use cutchoose_core::tools::polynomial::{lagrange_weights, share};
 use proptest::prelude::*;
 
@@ -40,4 +47,63 @@ fn every_half_is_equally_likely() {
     assert_eq!(counts.len(), 20);
     // 1,000 each, give or take four standard deviations of 31.
     assert!(counts.iter().all(|(half, count)| half.len() == 3 && (876..=1124).contains(count)), "{counts:?}");
+}
+
+#[test]
+fn coins_give_every_cut_but_one_equally_often() {
+    let mut prg = prg(4);
+    let mut counts = BTreeMap::new();
+    for _ in 0..7_000 {
+        *counts.entry(Cut::new(&Cut::random_coins(&mut prg, 3)).evaluated).or_insert(0) += 1;
+    }
+    assert_eq!(counts.len(), 7);
+    // 1,000 each, give or take four standard deviations of 29.
+    assert!(
+        counts.iter().all(|(evaluated, count)| !evaluated.is_empty() && (884..=1116).contains(count)),
+        "{counts:?}"
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_proof_passes_just_if_enough_tuples_hold_and_only_for_its_own_claim(
+        seed: u64,
+        claimed in prop::collection::vec(any::<bool>(), 1..7),
+        lies: bool,
+    ) {
+        prop_assume!(claimed.contains(&true));
+        let mut prg = prg(seed);
+        let witnesses: Vec<_> = claimed.iter().map(|_| prg.scalar()).collect();
+        let lie = claimed.iter().position(|&holds| holds && lies);
+        let tuples = witnesses.iter().enumerate().map(|(index, witness)| {
+            let bases = [Point::mul_base(&prg.scalar()), Point::mul_base(&prg.scalar())];
+            let offset = Scalar::from(u8::from(!claimed[index] || lie == Some(index)));
+            Tuple { bases, powers: [bases[0] * witness, bases[1] * (witness + offset)] }
+        });
+        let at_least = claimed.iter().filter(|&&holds| holds).count();
+        let mut claim = Claim { domain: Domain::root("test", &[]), tuples: tuples.collect(), at_least };
+
+        let mailbox = Rc::new(RefCell::new(Mailbox::default()));
+        let link = Link::new(mailbox.clone(), Party::Alice, &[], &prg.bytes());
+        let proof = block_on(claim.prove(&link, &claimed, &witnesses));
+        let length = dh_proof::bytes(at_least, claimed.len());
+        mailbox.borrow_mut().inbox.push_back(proof);
+        let proof = block_on(link.receive("proof", length)).unwrap();
+        prop_assert_eq!(block_on(claim.vartime_verify(&link, &proof)), Ok(!lies));
+
+        claim.domain = claim.domain.party(Party::Bob);
+        prop_assert_eq!(block_on(claim.vartime_verify(&link, &proof)), Ok(false));
+    }
+}
+
+/// For steps that never wait for a peer.
+fn block_on<T>(step: impl Future<Output = T>) -> T {
+    let mut step = std::pin::pin!(step);
+    loop {
+        if let Poll::Ready(result) = step.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return result;
+        }
+    }
 }

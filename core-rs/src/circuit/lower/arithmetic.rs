@@ -11,7 +11,7 @@ const PIECE_BITS: usize = 256;
 const MULTIPLIER_ROWS: usize = 32;
 
 fn pieces(word: &Word, size: usize) -> impl Iterator<Item = Word> {
-    (0..word.bits()).step_by(size).map(move |start| word.slice(start..start + size))
+    word.chunks(size).into_iter()
 }
 
 /// The sum, with its carry as the highest bit.
@@ -31,6 +31,16 @@ pub fn xor(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
         let bits = a.bits();
         lowering.call(("xor", [bits, 0, 0]), [&a, &b], || {
             Builder::build(2 * bits, |_, wires| (0..bits).map(|i| wires[i] ^ wires[bits + i]).collect())
+        })
+    });
+    Word::join(&results.collect::<Vec<_>>())
+}
+
+pub fn mask(lowering: &mut Lowering, operand: &Word) -> Word {
+    let (keep, value) = operand.split_at(1);
+    let results = pieces(&value, PIECE_BITS).map(|piece| {
+        lowering.call(("mask", [piece.bits(), 0, 0]), [&keep, &piece], || {
+            Builder::build(1 + piece.bits(), |_, wires| wires[1..].iter().map(|&bit| bit & wires[0]).collect())
         })
     });
     Word::join(&results.collect::<Vec<_>>())

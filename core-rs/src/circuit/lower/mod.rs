@@ -4,6 +4,7 @@
 
 mod aes;
 mod arithmetic;
+pub(super) mod field;
 
 use std::collections::BTreeMap;
 
@@ -63,6 +64,8 @@ impl Lowering {
             Operation::Multiply => arithmetic::multiply(self, &a, &b),
             Operation::GreaterThan => arithmetic::greater_than(self, &a, &b),
             Operation::Aes128 => aes::encrypt(self, &a, &b),
+            Operation::PolynomialHash(bits) => field::polynomial_hash(self, *bits, &operand),
+            Operation::Mask => arithmetic::mask(self, &operand),
         }
     }
 }

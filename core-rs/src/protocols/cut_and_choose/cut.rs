@@ -25,6 +25,16 @@ impl Cut {
         (1..=circuits as u32).rev().map(pick).collect()
     }
 
+    /// Whether each circuit is checked, by a fair coin for each. If that would leave none to evaluate, it starts again.
+    pub fn random_coins(prg: &mut Prg, circuits: usize) -> Vec<bool> {
+        loop {
+            let is_checked: Vec<_> = (0..circuits).map(|_| prg.bit()).collect();
+            if !is_checked.iter().fold(true, |all, is_checked| all & is_checked) {
+                return is_checked;
+            }
+        }
+    }
+
     /// The entries of `all` that belong to checked circuits.
     pub fn checked_of<'a, T>(&self, all: &'a [T]) -> Vec<&'a T> {
         self.checked.iter().map(|&index| &all[index]).collect()

@@ -16,6 +16,22 @@ impl Odds {
         Self::fewest(bits, 2, |s| all_escape(s, s / 2))
     }
 
+    /// Half are checked and the majority of the rest decides, so a cheater needs a quarter of all to be bad and
+    /// unchecked: C(s − ⌈s/4⌉, s/2) / C(s, s/2).
+    pub fn majority_of_half(bits: u32) -> Self {
+        Self::fewest(bits, 2, |s| all_escape(s, s.div_ceil(4)))
+    }
+
+    /// Each circuit is checked by a coin, and if good and bad ones disagree there is a `recovery` with odds of its own.
+    ///
+    /// The best cheat has one bad circuit. Of the 2^s − 1 cuts, one evaluates it alone, and in 2^(s−1) − 1 more it is
+    /// evaluated among others, which leaves the recovery to beat. For s = `bits` + 1 that comes to at most 2^−`bits`.
+    pub fn recoverable(bits: u32, recovery: Self) -> Self {
+        let half_of_the_cuts = 2_f64.powi(bits as i32);
+        let lucky_cuts = 1.0 + (half_of_the_cuts - 1.0) * recovery.cheating_bound;
+        Self { circuits: bits as usize + 1, cheating_bound: lucky_cuts / (2.0 * half_of_the_cuts - 1.0) }
+    }
+
     /// The fewest circuits, in multiples of `step`, whose `bound` is at most 2^−`bits`.
     fn fewest(bits: u32, step: usize, bound: impl Fn(usize) -> f64) -> Self {
         let mut circuits = step;
@@ -33,6 +49,6 @@ fn all_escape(s: usize, bad: usize) -> f64 {
 
 impl From<Odds> for Parameters {
     fn from(odds: Odds) -> Self {
-        Self { circuits: Some(odds.circuits), cheating_bound: Some(odds.cheating_bound) }
+        Self { circuits: Some(odds.circuits), recovery_circuits: None, cheating_bound: Some(odds.cheating_bound) }
     }
 }

@@ -21,38 +21,30 @@
 //!   value in place of none, so that the size of the message does not tell the relay the output's weight.
 //! - An output for one party is padded with random bits which that party adds to its input.
 
-mod builder;
 mod evaluator;
-mod input_keys;
 mod output;
-mod plan;
+pub(super) mod plan;
+pub(super) mod queries;
+mod sharing;
 
-use zeroize::Zeroizing;
+use subtle::Choice;
 
-use super::cut_and_choose::Cut;
 use super::cut_and_choose::odds::Odds;
+use super::cut_and_choose::phases::*;
+use super::cut_and_choose::{Built, Committed, Cut, Setting, Shape, logarithm_keys};
 use super::{Plan, Prepared, Role};
 use crate::circuit::{Circuit, Schedule};
-use crate::link::{Fate, Link};
-use crate::ot::naor_pinkas::{self, Receiver, Sender};
-use crate::primitives::{Domain, group};
+use crate::link::cost::Cost;
+use crate::link::{Fate, Link, Stage};
+use crate::ot::naor_pinkas::{Receiver, Sender};
 use crate::tools::coin_toss;
+use crate::tools::feldman::Dealer;
 use crate::{Audience, Party, PerParty, Result};
-use builder::Builder;
 use evaluator::Evaluator;
-
-const TRANSFER: &str = "oblivious transfer";
-const SHARING: &str = "secret sharing";
-const BUILDING: &str = "building circuits";
-const COIN_TOSS: &str = "coin toss";
-const CHECKING: &str = "checking circuits";
-const CONSISTENCY: &str = "input consistency";
-const EVALUATION: &str = "evaluation";
-const OUTPUT: &str = "output";
 
 pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
     let audiences = circuit.audiences();
-    let schedule = circuit.with_padded_outputs()?.lower();
+    let schedule = circuit.with_padded_outputs(Audience::Both)?.lower();
     Ok(Box::new(Hke { schedule, audiences, odds: Odds::one_good_of_half(statistical_security) }))
 }
 
@@ -63,113 +55,111 @@ struct Hke {
     odds: Odds,
 }
 
-/// What both sides of one party know from the start.
-#[derive(Clone, Copy)]
-struct Setting<'a> {
-    link: &'a Link,
-    domain: &'a Domain,
-    schedule: &'a Schedule,
-    circuits: usize,
-}
+/// Either party's role, once both have sent their [`queries`]. Every step has a half as builder and a half as evaluator.
+///
+/// It gives the output, and for each evaluation circuit of the peer's its index and whether it gave that output.
+pub(super) async fn compute(
+    setting: Setting<'_>,
+    receiver: &Receiver,
+    sender: &Sender,
+    input: &[bool],
+) -> Result<(Vec<bool>, Vec<(usize, Choice)>)> {
+    let Setting { link, domain, shape } = setting;
+    let me = link.me();
 
-impl Setting<'_> {
-    /// One more share than the check circuits give away.
-    fn threshold(&self) -> usize {
-        self.circuits / 2 + 1
-    }
-
-    /// Secret 2i + b stands for the value b on output wire i.
-    fn secrets(&self) -> usize {
-        2 * self.schedule.output_bits()
-    }
-
-    fn mark(&self, builder: Party, indices: impl IntoIterator<Item = usize>, fate: Fate) {
-        indices.into_iter().for_each(|index| self.link.mark(builder, index, fate));
-    }
-}
-
-/// Either party's role. Every step has a half as builder and a half as evaluator.
-async fn compute(setting: Setting<'_>, input: &[bool]) -> Result<Vec<bool>> {
-    let Setting { link, domain, schedule, circuits } = setting;
-    let (me, peer) = (link.me(), link.peer());
-
-    // 1. One query for each input bit, answered once for each circuit, fixes this party's input to the peer's circuits.
-    link.phase(TRANSFER).await;
-    Party::BOTH.into_iter().for_each(|party| setting.mark(party, 0..circuits, Fate::Pending));
-    let c = naor_pinkas::setup(link);
-    let their_c = link.exchange("transfer setup", &group::encode(&c), naor_pinkas::SETUP_BYTES).await?;
-    let (receiver, queries) = Receiver::new(link, domain, &their_c, input).await?;
-    let query_bytes = naor_pinkas::query_bytes(schedule.input_bits()[peer]);
-    let sender = Sender::new(link, domain, c, &link.exchange("transfer queries", &queries, query_bytes).await?).await?;
-    let mut builder = Builder::new(setting);
-    let answers = link.duplex(builder.send_answers(&sender), evaluator::receive_answers(setting)).await?;
+    // 1. Answering each query once for each circuit holds the peer to one input in all of them.
+    Party::BOTH.into_iter().for_each(|party| setting.mark_all(party, Fate::Pending));
+    let mut own = Built::draw(setting);
+    let ((), answers) =
+        link.duplex(queries::send_answers(link, sender, &own), queries::receive_answers(setting)).await?;
 
     // 2. Two secrets for each output wire, shared among the circuits.
-    link.phase(SHARING).await;
-    let sharing = link.duplex(builder.send_sharing(), evaluator::receive_sharing(setting)).await?;
+    setting.phase(SHARING).await;
+    let dealer = Dealer::new(link, sharing::secrets(shape), sharing::threshold(shape));
+    let ((), sharing) = link.duplex(sharing::commit(setting, &dealer), sharing::receive_commitments(setting)).await?;
 
     // 3. Garble, and commit.
-    link.phase(BUILDING).await;
-    let hashes = link.duplex(builder.send_hashes(receiver.c()), evaluator::receive_hashes(setting)).await?;
-    setting.mark(peer, 0..circuits, Fate::Committed);
+    setting.phase(BUILDING).await;
+    let input_rows = logarithm_keys::rows(link, &own.blueprints, me, receiver.c()).await;
+    let committing = own.commit(input_rows, |circuit, zeros| {
+        sharing::rows(circuit, zeros, &sharing::shares(setting, &dealer, circuit.id.index))
+    });
+    let ((), circuits) = link.duplex(committing, Committed::receive(setting)).await?;
 
     // 4. Only now is it decided which circuits are opened.
-    link.phase(COIN_TOSS).await;
-    let mut coins = coin_toss::toss(link, domain).await?;
-    let cuts = PerParty::from_fn(|_| Cut::new(&Cut::random_half(&mut coins, circuits)));
-    let evaluator = Evaluator::new(setting, &cuts[peer], &receiver, answers, sharing, hashes);
+    setting.phase(COIN_TOSS).await;
+    let mut coins = coin_toss::toss(link, &domain).await?;
+    let cuts = PerParty::from_fn(|_| Cut::random_half(&mut coins, shape.circuits));
+    let cut = Cut::new(&cuts[me]);
+    let evaluator = Evaluator { setting, receiver, answers, sharing, circuits, cut: Cut::new(&cuts[link.peer()]) };
 
     // 5. Open half. Their shares leave every secret one share short.
-    link.phase(CHECKING).await;
-    let opened = link.duplex(builder.send_openings(&cuts[me]), evaluator.check_openings(&c)).await?;
-    setting.mark(me, cuts[me].checked.iter().copied(), Fate::Checked);
+    setting.phase(CHECKING).await;
+    let opening = async {
+        own.open(&cut).await?;
+        sharing::open(setting, &dealer, &cut).await
+    };
+    let ((), opened) = link.duplex(opening, evaluator.check_openings(sender.c())).await?;
 
     // 6. Give the keys for this party's input to its own circuits, and show that they match its queries.
-    link.phase(CONSISTENCY).await;
-    let sending = builder.send_keys(&cuts[me], input, receiver.exponents());
-    let keys = link.duplex(sending, evaluator.receive_keys(sender.queries())).await?;
+    setting.phase(CONSISTENCY).await;
+    let sending = logarithm_keys::send(link, &own, &cut, input, receiver.exponents());
+    let receiving = logarithm_keys::receive(link, &evaluator.circuits, &evaluator.cut, sender.queries());
+    let ((), keys) = link.duplex(sending, receiving).await?;
 
     // 7. Evaluate the other half. Each circuit yields a bit and a share on every output wire.
-    link.phase(EVALUATION).await;
-    let votes = link.duplex(builder.send_circuits(&cuts[me]), evaluator.evaluate(keys)).await?;
-    Party::BOTH
-        .into_iter()
-        .for_each(|party| setting.mark(party, cuts[party].evaluated.iter().copied(), Fate::Evaluated));
+    setting.phase(EVALUATION).await;
+    let ((), votes) = link.duplex(own.send_circuits(&cut), evaluator.evaluate(keys)).await?;
 
     // 8. A bit stands if each party has recovered the other's secret for it.
-    link.phase(OUTPUT).await;
-    let recovered = output::recover(setting, evaluator.sharing(), &opened, &votes).await;
-    let bits = output::determine(setting, builder.dealer(), &recovered.secrets).await?;
-    for (vote, agrees) in votes.iter().zip(recovered.agreement(&votes, &bits)) {
-        link.mark(peer, vote.index, Fate::of_vote(agrees));
+    setting.phase(OUTPUT).await;
+    let recovered = output::recover(setting, &evaluator.sharing, &opened, &votes).await;
+    let bits = output::determine(setting, &dealer, &recovered.secrets).await?;
+    let agreement = recovered.agreement(&votes, &bits);
+    Ok((bits, agreement))
+}
+
+impl Hke {
+    fn shape(&self) -> Shape<'_> {
+        Shape { schedule: &self.schedule, circuits: self.odds.circuits, stage: Stage::Main }
     }
-    Ok(bits)
+
+    async fn role(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
+        let setting = self.shape().on(link);
+        let padded_input = setting.with_random_bits(input);
+
+        setting.phase(TRANSFER).await;
+        let (c, their_c) = queries::exchange_setups(link).await?;
+        let sending = queries::send(setting, &their_c, &padded_input);
+        let (receiver, sender) = link.duplex(sending, queries::receive(setting, c)).await?;
+        let (padded_output, votes) = compute(setting, &receiver, &sender, &padded_input).await?;
+        votes.into_iter().for_each(|(index, agrees)| setting.mark(link.peer(), index, Fate::of_vote(agrees)));
+
+        let mut pad = padded_input[input.len()..].iter();
+        let unpad = |(bit, audience): (bool, &Audience)| match audience.sole_party() {
+            None => Some(bit),
+            Some(owner) if owner == link.me() => pad.next().map(|pad| bit ^ pad),
+            Some(_) => None,
+        };
+        Ok(padded_output.into_iter().zip(&self.audiences).filter_map(unpad).collect())
+    }
 }
 
 impl Prepared for Hke {
     fn plan(&self) -> Plan {
-        plan::plan(&self.schedule, self.odds)
+        let shape = self.shape();
+        let queries = queries::setup_cost() + Cost::both(|party| queries::cost(shape, party));
+        Plan {
+            parameters: self.odds.into(),
+            phases: plan::phases(shape, queries).to_vec(),
+            exact: true,
+            cut_phase: Some(shape.name(COIN_TOSS)),
+            rounds: 2 + plan::ROUNDS,
+            memory_bytes: super::plan::memory(&self.schedule, plan::memory(shape)),
+        }
     }
 
     fn run<'a>(&'a self, link: &'a Link, input: &'a [bool]) -> Role<'a> {
-        Box::pin(async move {
-            let me = link.me();
-            let mut prg = link.prg();
-            let pad_bits = self.schedule.input_bits()[me] - input.len();
-            let padded_input = input.iter().copied().chain((0..pad_bits).map(|_| prg.bit()));
-            let padded_input = Zeroizing::new(padded_input.collect::<Vec<_>>());
-
-            let setting =
-                Setting { link, domain: link.domain(), schedule: &self.schedule, circuits: self.odds.circuits };
-            let padded_output = compute(setting, &padded_input).await?;
-
-            let mut pad = padded_input[input.len()..].iter();
-            let unpad = |(bit, audience): (bool, &Audience)| match audience.sole_party() {
-                None => Some(bit),
-                Some(owner) if owner == me => pad.next().map(|pad| bit ^ pad),
-                Some(_) => None,
-            };
-            Ok(padded_output.into_iter().zip(&self.audiences).filter_map(unpad).collect())
-        })
+        Box::pin(self.role(link, input))
     }
 }

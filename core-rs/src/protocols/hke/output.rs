@@ -3,20 +3,16 @@
 use subtle::{Choice, ConditionallySelectable};
 use zeroize::Zeroizing;
 
-use super::Setting;
-use crate::link::{Step, cost};
+use super::sharing;
+use crate::link::{Stage, Step, cost};
 use crate::primitives::Digest;
 use crate::primitives::bytes::{choice, select, xor};
 use crate::primitives::group::Scalar;
+use crate::protocols::cut_and_choose::Setting;
+use crate::protocols::cut_and_choose::committed::Vote;
 use crate::tools::feldman::{Commitments, Dealer, Shares};
 use crate::tools::{equality, polynomial};
 use crate::{Check, Party, Result};
-
-/// What one evaluation circuit gave on each output wire: a bit, and what should be a share of that bit's secret.
-pub struct Vote {
-    pub index: usize,
-    pub wires: Zeroizing<Vec<(bool, [u8; 32])>>,
-}
 
 pub struct Recovered {
     /// The peer's secrets, with a random value for each that no circuit gave.
@@ -26,10 +22,10 @@ pub struct Recovered {
 }
 
 impl Recovered {
-    /// For each vote, whether it gave the agreed output.
-    pub fn agreement(&self, votes: &[Vote], output: &[bool]) -> Vec<Choice> {
-        let agrees = |(vote, valid): (&Vote, &Choice)| {
-            vote.wires.iter().zip(output).fold(*valid, |all, (wire, &bit)| all & choice(wire.0 == bit))
+    /// For each vote, its circuit and whether it gave the agreed output.
+    pub fn agreement(&self, votes: &[Vote<32>], output: &[bool]) -> Vec<(usize, Choice)> {
+        let agrees = |(vote, valid): (&Vote<32>, &Choice)| {
+            (vote.index, vote.wires.iter().zip(output).fold(*valid, |all, (wire, &bit)| all & choice(wire.0 == bit)))
         };
         votes.iter().zip(&self.valid).map(agrees).collect()
     }
@@ -37,10 +33,15 @@ impl Recovered {
 
 /// Completes the opened shares with each vote's in turn, and keeps the secret if it matches the commitment. All votes
 /// cost the same, valid or not, since the peer must not learn what its bad circuits did.
-pub async fn recover(setting: Setting<'_>, sharing: &Commitments, opened: &[Shares], votes: &[Vote]) -> Recovered {
+pub async fn recover(
+    setting: Setting<'_>,
+    commitments: &Commitments,
+    opened: &[Shares],
+    votes: &[Vote<32>],
+) -> Recovered {
     const BATCH: usize = 128;
     let mut prg = setting.link.prg();
-    let mut secrets = Zeroizing::new((0..setting.secrets()).map(|_| prg.scalar()).collect::<Vec<_>>());
+    let mut secrets = Zeroizing::new((0..sharing::secrets(setting.shape)).map(|_| prg.scalar()).collect::<Vec<_>>());
     let mut valid = vec![choice(true); votes.len()];
     for (vote, valid) in votes.iter().zip(&mut valid) {
         let holders: Vec<_> = opened.iter().map(|shares| shares.holder).chain([vote.index]).collect();
@@ -54,7 +55,7 @@ pub async fn recover(setting: Setting<'_>, sharing: &Commitments, opened: &[Shar
                     .map(|shares| Scalar::conditional_select(&shares.values[zero], &shares.values[one], bit));
                 let shares = known.chain([Scalar::from_bytes_mod_order(share)]);
                 let guess = shares.zip(&weights).map(|(share, weight)| share * weight).sum();
-                let is_secret = sharing.is_secret([zero, one], bit, &guess);
+                let is_secret = commitments.is_secret([zero, one], bit, &guess);
                 secrets[zero].conditional_assign(&guess, is_secret & !bit);
                 secrets[one].conditional_assign(&guess, is_secret & bit);
                 *valid &= is_secret;
@@ -67,15 +68,16 @@ pub async fn recover(setting: Setting<'_>, sharing: &Commitments, opened: &[Shar
 
 /// The output bits: for each wire, the value for which both parties hold both secrets.
 pub async fn determine(setting: Setting<'_>, own: &Dealer, recovered: &[Scalar]) -> Result<Vec<bool>> {
-    let Setting { link, domain, schedule, .. } = setting;
+    let Setting { link, domain, shape } = setting;
     let domain = domain.purpose("output secrets");
     let hash =
         |dealer: Party, number: usize, secret: &Scalar| domain.party(dealer).hash::<32>(number, secret.as_bytes());
     let claim = |wire: usize, bit: bool| -> Digest {
-        let number = 2 * wire + usize::from(bit ^ link.deviates(Step::LieAboutOutput { wire }));
+        let lies = shape.stage == Stage::Main && link.deviates(Step::LieAboutOutput { wire });
+        let number = 2 * wire + usize::from(bit ^ lies);
         xor(&hash(link.me(), number, own.secret(number)), &hash(link.peer(), number, &recovered[number]))
     };
-    let wires = 0..schedule.output_bits();
+    let wires = 0..shape.outputs();
 
     let claims: Vec<_> = wires.clone().map(|wire| claim(wire, false)).collect();
     let is_zero = equality::test(link, &domain.index(0), &claims).await?;

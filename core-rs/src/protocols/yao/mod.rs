@@ -10,10 +10,12 @@ use zeroize::Zeroizing;
 
 use super::{Parameters, PhasePlan, Plan, Prepared, Role, plan};
 use crate::circuit::{Circuit, Schedule};
-use crate::garble::translation::{colours, decode};
+use crate::garble::translation::decode;
 use crate::garble::{Family, TABLE_BYTES, single};
-use crate::link::{Link, cost};
+use crate::link::cost::Cost;
+use crate::link::{Link, Stage, Step, cost};
 use crate::ot::naor_pinkas::{self, Offer, Receiver, Sender};
+use crate::primitives::bytes::pack_bits;
 use crate::primitives::{Block, group};
 use crate::{Audience, Party, PerParty, Result};
 
@@ -39,7 +41,8 @@ impl Yao {
         let queries =
             link.receive("transfer queries", naor_pinkas::query_bytes(self.schedule.input_bits().bob)).await?;
         let sender = Sender::new(link, link.domain(), c, &queries).await?;
-        let offer = Offer { index: 0, r: Zeroizing::new(link.prg().scalar()), messages: blueprint.offered_pairs(link) };
+        let messages = blueprint.offered(link, blueprint.label_pairs(Party::Bob));
+        let offer = Offer { index: 0, r: Zeroizing::new(link.prg().scalar()), messages };
         link.send("transfer answers", &sender.answer(link, &[offer]).await.concat()).await?;
 
         link.phase(EVALUATION).await;
@@ -76,29 +79,29 @@ impl Yao {
             Zeroizing::new(wires.map(|(label, _)| *label).collect::<Vec<_>>())
         };
         let (mine, theirs) = (outputs_of(link.me()), outputs_of(link.peer()));
-        let received = link.exchange("output colours", &colours(&theirs), mine.len().div_ceil(8)).await?;
+        let told = |(wire, label): (usize, &Block)| label.lowest_bit() ^ link.deviates(Step::LieAboutOutput { wire });
+        let told = pack_bits(&theirs.iter().enumerate().map(told).collect::<Vec<_>>());
+        let received = link.exchange("output colours", &told, mine.len().div_ceil(8)).await?;
         Ok(decode(&mine, received.bytes()))
     }
 
     fn family(&self, link: &Link) -> Family<'_> {
-        Family::new(link.domain(), &self.schedule, Party::Alice)
+        Family::new(link.domain(), &self.schedule, Party::Alice, Stage::Main)
     }
 }
 
 impl Prepared for Yao {
     fn plan(&self) -> Plan {
         let (PerParty { alice, bob }, ands) = (self.schedule.input_bits(), self.schedule.and_gates());
-        let transfer = PerParty {
-            alice: (
-                (naor_pinkas::SETUP_BYTES + naor_pinkas::answer_bytes(bob)) as u64,
-                cost::coding(bob) + cost::variable_base(bob),
-            ),
-            bob: (naor_pinkas::query_bytes(bob) as u64, cost::fixed_base(2 * bob)),
-        };
+        let transfer = Cost::alice(naor_pinkas::SETUP_BYTES as u64, 0)
+            + naor_pinkas::query_cost(Party::Bob, bob)
+            + naor_pinkas::answer_cost(Party::Alice, bob, 1)
+            + Cost::bob(0, cost::fixed_base(bob));
         let garbled_bytes = (Block::BYTES * alice) as u64 + TABLE_BYTES as u64 * ands;
-        let evaluation = PerParty { alice: (garbled_bytes, cost::gates(ands)), bob: (0, cost::gates(ands)) };
-        let output = PerParty::from_fn(|party| {
-            (self.audiences.iter().filter(|audience| audience.includes(party.peer())).count().div_ceil(8) as u64, 0)
+        let evaluation = Cost::alice(garbled_bytes, cost::gates(ands)) + Cost::bob(0, cost::gates(ands));
+        let output = Cost::both(|party| {
+            let wires = self.audiences.iter().filter(|audience| audience.includes(party.peer())).count();
+            Cost::of(party, wires.div_ceil(8) as u64, 0)
         });
         let per_wire = 48 * alice as u64 + 320 * bob as u64 + 64 * self.audiences.len() as u64;
         Plan {
@@ -108,9 +111,10 @@ impl Prepared for Yao {
                 PhasePlan::new(EVALUATION, evaluation),
                 PhasePlan::new(OUTPUT, output),
             ],
+            exact: true,
             cut_phase: None,
             rounds: 3,
-            memory_bytes: plan::memory(&self.schedule, Block::BYTES as u64, per_wire),
+            memory_bytes: plan::memory(&self.schedule, Block::BYTES as u64 * self.schedule.width() as u64 + per_wire),
         }
     }
 

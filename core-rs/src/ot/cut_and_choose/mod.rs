@@ -1,0 +1,153 @@
+//! The batch single-choice cut-and-choose oblivious transfer of Lindell and Pinkas (2010), and the modified form of
+//! Lindell (2013). Alice offers a pair of labels for each wire of each circuit. Bob has one choice a wire, the same in
+//! all circuits, and a secret set of check circuits in which he could read both labels.
+//!
+//! 1. **Set-up.** Bob sends g1 = g0^y, and for each circuit h0 = g0^α with h1 = g1^α if he will check it, or
+//!    h1 = g1^(α+1) if he will evaluate it. He proves what his [`Rule`] demands.
+//! 2. **Queries.** For the choice σ he sends g_σ^r and every circuit's h_σ^r, and proves that one σ underlies them.
+//! 3. **Answers.** Alice encrypts each pair as Peikert, Vaikuntanathan and Waters (2008) do; see [`pvw`].
+//! 4. **The cut.** Once Alice has committed to her circuits, Bob names the check set and shows that it is the true one.
+//!
+//! **Deviations:**
+//!
+//! - The proofs are non-interactive, in the random-oracle model.
+//! - Labels are padded with hashes of group elements, and a circuit's answers share their randomness.
+//! - Bob never shows Alice a value that he has merely decrypted. If he did, she could pass off one of his own points as
+//!   a ciphertext, and read a choice from whether its power is another of his points. So under [`Rule::Half`] he
+//!   proves a check circuit by its α, not by both labels of a wire, and under [`Rule::Coins`] he encrypts each
+//!   [`token`] again before he shows it.
+//! - So Bob has no use for the second label of a check circuit, and does not decrypt it. He is given the circuit's
+//!   seed, and verifies both ciphertexts of every wire against that.
+
+pub mod pvw;
+mod receiver;
+mod sender;
+mod token;
+
+pub use receiver::Receiver;
+pub use sender::Sender;
+
+use crate::Party;
+use crate::link::Stage;
+use crate::link::cost::{self, Cost};
+use crate::primitives::Domain;
+use crate::primitives::group::{GENERATOR, Point};
+use crate::tools::dh_proof::{self, Claim, Tuple};
+
+/// So many wires' queries travel together, so that Alice answers some while Bob makes the next.
+const WIRES_PER_MESSAGE: usize = 16;
+const CHOICE_PROOF_BYTES: usize = dh_proof::bytes(1, 2);
+
+/// How Bob may choose the check set.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rule {
+    /// Exactly half of the circuits. He proves that at least half are evaluation circuits.
+    Half,
+    /// Each circuit by a coin of his own, but never all. He proves that he knows y, and gets a token for each
+    /// evaluation circuit.
+    Coins,
+}
+
+/// What both sides know from the start.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    pub rule: Rule,
+    pub stage: Stage,
+    pub circuits: usize,
+    pub wires: usize,
+}
+
+impl Terms {
+    /// Steps 1 to 3.
+    pub fn transfer_cost(&self) -> Cost {
+        let (circuits, points) = (self.circuits, 1 + 2 * self.circuits);
+        let (at_least, tuples) = self.setup_claim_size();
+        let setup = Cost::bob(32 * points as u64, cost::fixed_base(points))
+            + Cost::alice(0, cost::coding(points))
+            + dh_proof::cost(Party::Bob, at_least, tuples);
+        let wire = Cost::bob(self.query_bytes() as u64, cost::fixed_base(1 + circuits))
+            + dh_proof::cost(Party::Bob, 1, 2)
+            + Cost::alice(0, cost::coding(1 + circuits) + self.answer_work());
+        let tokens = Cost::alice(token::CIPHERTEXT_BYTES as u64, token::WORK) * self.tokens();
+        setup
+            + wire * self.wires
+            + Cost::alice(pvw::answer_bytes(self.wires) as u64, pvw::HEADER_WORK) * circuits
+            + tokens
+    }
+
+    /// Step 4, if `evaluated` circuits are not checked.
+    pub fn cut_cost(&self, evaluated: usize) -> Cost {
+        let evidence = match self.rule {
+            Rule::Half => (Cost::bob(32, 0) + Cost::alice(0, cost::variable_base(1))) * (self.circuits - evaluated),
+            Rule::Coins => Cost::bob(32, token::WORK) * evaluated,
+        };
+        Cost::bob(self.circuits as u64, 0) + evidence
+    }
+
+    /// Decrypting, or verifying, the answer of one circuit.
+    pub fn reading_cost(&self) -> Cost {
+        Cost::bob(0, cost::fixed_base(2 * self.wires))
+    }
+
+    fn tokens(&self) -> usize {
+        if self.rule == Rule::Coins { self.circuits } else { 0 }
+    }
+
+    fn query_bytes(&self) -> usize {
+        32 * (1 + self.circuits)
+    }
+
+    fn answer_work(&self) -> u64 {
+        cost::variable_base(self.circuits) + cost::fixed_base(2 * self.circuits)
+    }
+
+    /// At least how many of how many tuples the proof of the set-up is about.
+    fn setup_claim_size(&self) -> (usize, usize) {
+        match self.rule {
+            Rule::Half => (self.circuits / 2, self.circuits),
+            Rule::Coins => (1, 1),
+        }
+    }
+}
+
+/// Bob's set-up, which is a reference string of Peikert, Vaikuntanathan and Waters for each circuit.
+struct Setup {
+    /// Bound to the whole of it.
+    domain: Domain,
+    g: [Point; 2],
+    /// Every circuit's h0, and every circuit's h1.
+    h: [Vec<Point>; 2],
+}
+
+impl Setup {
+    /// From g1, all h0 and all h1, and the message that holds them.
+    fn new(domain: &Domain, terms: &Terms, points: &[Point], message: &[u8]) -> Self {
+        let (h0, h1) = points[1..].split_at(terms.circuits);
+        let domain = domain.purpose("cut-and-choose transfer").party(Party::Bob).bound_to(message);
+        Self { domain, g: [GENERATOR, points[0]], h: [h0.to_vec(), h1.to_vec()] }
+    }
+
+    /// (g0, g1, h0, h1/g1), which is a Diffie–Hellman tuple just if the circuit is to be evaluated.
+    fn evaluation_tuple(&self, circuit: usize) -> Tuple {
+        Tuple { bases: self.g, powers: [self.h[0][circuit], self.h[1][circuit] - self.g[1]] }
+    }
+
+    fn claim(&self, terms: &Terms) -> Claim {
+        let tuples = match terms.rule {
+            Rule::Half => (0..terms.circuits).map(|circuit| self.evaluation_tuple(circuit)).collect(),
+            Rule::Coins => vec![Tuple { bases: [GENERATOR; 2], powers: [self.g[1]; 2] }],
+        };
+        Claim { domain: self.domain.purpose("set-up"), tuples, at_least: terms.setup_claim_size().0 }
+    }
+
+    /// The domain of the proofs for one message of queries, which starts at `first_wire`.
+    fn queries_domain(&self, first_wire: usize, message: &[u8]) -> Domain {
+        self.domain.purpose("queries").index(first_wire).bound_to(message)
+    }
+
+    /// That a query is (g0, h0) or (g1, h1) to some power, with the circuits' h folded into one on both sides.
+    fn single_choice(&self, domain: Domain, folded_h: [Point; 2], query: [Point; 2]) -> Claim {
+        let tuples = [0, 1].map(|side| Tuple { bases: [self.g[side], folded_h[side]], powers: query });
+        Claim { domain, tuples: tuples.to_vec(), at_least: 1 }
+    }
+}

@@ -1,0 +1,174 @@
+//! Bob's side. He knows the logarithm of every point that he sends, so he makes them all by fixed-base multiplication.
+
+use subtle::ConditionallySelectable;
+use zeroize::Zeroizing;
+
+use super::pvw::{self, Answer, Offer, Pads};
+use super::{Rule, Setup, Terms, WIRES_PER_MESSAGE, token};
+use crate::link::{CircuitId, Link, Message, Step, cost};
+use crate::primitives::bytes::{as_pairs, choice, select};
+use crate::primitives::group::{self, Multiplier, Point, Scalar};
+use crate::primitives::{Block, Domain};
+use crate::tools::folding::Weights;
+use crate::{Check, Result};
+
+/// So many wires go between two reports of progress.
+const BATCH: usize = 64;
+
+#[derive(zeroize::Zeroize)]
+struct Secrets {
+    is_checked: Vec<bool>,
+    y: Scalar,
+    /// The logarithms of each circuit's h0 and h1. The first is α.
+    h: Vec<[Scalar; 2]>,
+    /// Each wire's σ and r.
+    choices: Vec<(bool, Scalar)>,
+}
+
+pub struct Receiver {
+    terms: Terms,
+    setup: Setup,
+    secrets: Zeroizing<Secrets>,
+    answers: Vec<Message>,
+    tokens: Vec<Message>,
+}
+
+impl Receiver {
+    /// Steps 1 to 3.
+    pub async fn transfer(
+        link: &Link,
+        domain: &Domain,
+        terms: Terms,
+        is_checked: Vec<bool>,
+        choices: &[bool],
+    ) -> Result<Self> {
+        let secrets = Zeroizing::new(Secrets::draw(link, is_checked, choices));
+        let setup = send_setup(link, domain, &terms, &secrets).await?;
+        for first_wire in (0..terms.wires).step_by(WIRES_PER_MESSAGE) {
+            send_queries(link, &terms, &setup, &secrets, first_wire).await?;
+        }
+        let answers = link.receive("transfer answers", terms.circuits * pvw::answer_bytes(terms.wires)).await?;
+        let tokens = link.receive("encrypted tokens", terms.tokens() * token::CIPHERTEXT_BYTES).await?;
+        Ok(Self { terms, setup, secrets, answers: answers.split(terms.circuits), tokens: tokens.split(terms.tokens()) })
+    }
+
+    /// Step 4: whether each circuit is checked. From here on that is no secret.
+    pub async fn name_check_set(&self, link: &Link) -> Result<Vec<bool>> {
+        let lies = link.deviates(Step::FalseCheckSet);
+        let is_checked: Vec<_> = self.secrets.is_checked.iter().map(|is_checked| is_checked ^ lies).collect();
+        let mut evidence = Vec::new();
+        for (circuit, [alpha, _]) in self.secrets.h.iter().enumerate() {
+            match (self.terms.rule, is_checked[circuit]) {
+                (Rule::Half, true) => evidence.extend(alpha.to_bytes()),
+                (Rule::Coins, false) => {
+                    let token = token::decrypt(&self.setup, circuit, alpha, &self.tokens[circuit])?;
+                    let is_honest = token::encrypt(&self.setup, circuit, &token) == self.tokens[circuit].bytes();
+                    // A cheater goes on with tokens that he cannot read.
+                    Check::EvaluationToken.require(is_honest || lies || link.deviates(Step::CheckEverything))?;
+                    evidence.extend(token);
+                    link.worked(token::WORK).await;
+                }
+                _ => {}
+            }
+        }
+        link.send("check set", &is_checked.iter().copied().map(u8::from).collect::<Vec<_>>()).await?;
+        link.send("check set evidence", &evidence).await?;
+        Ok(is_checked)
+    }
+
+    /// The chosen labels of one circuit. Only an invalid u_0 or u_1 fails, and that for every choice alike.
+    pub async fn decrypt(&self, link: &Link, circuit: usize) -> Result<Zeroizing<Vec<Block>>> {
+        let (answer, pads) = (&self.answers[circuit], Pads::new(&self.setup, circuit));
+        let [u0, u1] = [answer.point(0)?, answer.point(1)?].map(|u| Multiplier::new(&u, self.terms.wires));
+        let ciphertexts = as_pairs::<16>(&answer.bytes()[pvw::HEADER_BYTES..]);
+        let mut labels = Zeroizing::new(Vec::with_capacity(self.terms.wires));
+        for choices in self.secrets.choices.chunks(BATCH) {
+            let key = |(bit, r): &(bool, Scalar)| Point::conditional_select(&u0.mul(r), &u1.mul(r), choice(*bit));
+            let keys = Zeroizing::new(choices.iter().map(key).collect::<Vec<_>>());
+            for (&(bit, _), key) in choices.iter().zip(Zeroizing::new(group::encode_doubled(&keys)).iter()) {
+                let wire = labels.len();
+                labels.push(Block::from_bytes(select(&ciphertexts[wire], choice(bit))) ^ pads.of(wire, bit, key));
+            }
+            link.worked(cost::fixed_base(2 * choices.len())).await;
+        }
+        Ok(labels)
+    }
+
+    /// Whether the answer for a check circuit is exactly what `offer` gives, on both sides of every wire.
+    pub async fn matches(&self, link: &Link, offer: &Offer) -> bool {
+        let mut expected = Answer::new(&self.setup, offer);
+        // In a check circuit h = g^α under either choice, so v_b = g^(s_b + α·t).
+        let exponents = offer.s.map(|s| s + self.secrets.h[offer.circuit][0] * *offer.t);
+        for choices in self.secrets.choices.chunks(BATCH) {
+            let logarithms = choices.iter().map(|&(bit, r)| self.secrets.g(bit) * r);
+            let keys: Vec<_> = logarithms.flat_map(|g| exponents.map(|e| Point::mul_base(&(g * e)))).collect();
+            group::encode_doubled(&keys).as_chunks().0.iter().for_each(|keys| expected.push(keys));
+            link.worked(cost::fixed_base(keys.len())).await;
+        }
+        expected.bytes == self.answers[offer.circuit].bytes()
+    }
+}
+
+impl Secrets {
+    fn draw(link: &Link, is_checked: Vec<bool>, choices: &[bool]) -> Self {
+        let mut prg = link.prg();
+        let y = prg.scalar();
+        let greedy = link.deviates(Step::CheckEverything);
+        let mut logarithms = |is_checked: bool| {
+            let alpha = prg.scalar();
+            [alpha, y * (alpha + Scalar::from(u8::from(!(is_checked | greedy))))]
+        };
+        let h = is_checked.iter().map(|&is_checked| logarithms(is_checked)).collect();
+        Self { is_checked, y, h, choices: choices.iter().map(|&bit| (bit, prg.scalar())).collect() }
+    }
+
+    /// The logarithm of g_σ.
+    fn g(&self, side: bool) -> Scalar {
+        Scalar::conditional_select(&Scalar::ONE, &self.y, choice(side))
+    }
+}
+
+async fn send_setup(link: &Link, domain: &Domain, terms: &Terms, secrets: &Secrets) -> Result<Setup> {
+    let [h0, h1] = [0, 1].map(|side| secrets.h.iter().map(move |h| &h[side]));
+    let points: Vec<_> = [&secrets.y].into_iter().chain(h0.clone()).chain(h1).map(Point::mul_base).collect();
+    let message: Vec<_> = points.iter().flat_map(group::encode).collect();
+    link.worked(cost::fixed_base(points.len())).await;
+    link.send("transfer setup", &message).await?;
+
+    let setup = Setup::new(domain, terms, &points, &message);
+    let (holds, witnesses) = match terms.rule {
+        Rule::Half => (secrets.is_checked.iter().map(|is_checked| !is_checked).collect(), h0.copied().collect()),
+        Rule::Coins => (vec![true], vec![secrets.y]),
+    };
+    let proof = setup.claim(terms).prove(link, &Zeroizing::new(holds), &Zeroizing::new(witnesses)).await;
+    link.send("transfer setup proof", &proof).await?;
+    Ok(setup)
+}
+
+async fn send_queries(link: &Link, terms: &Terms, setup: &Setup, secrets: &Secrets, first_wire: usize) -> Result<()> {
+    let choices = &secrets.choices[first_wire..terms.wires.min(first_wire + WIRES_PER_MESSAGE)];
+    let mut message = Vec::with_capacity(choices.len() * terms.query_bytes());
+    for (wire, &(bit, r)) in (first_wire..).zip(choices) {
+        let h = secrets.h.iter().enumerate().map(|(index, [h0, h1])| {
+            let flips = link.deviates(Step::FlipInput { circuit: CircuitId { stage: terms.stage, index }, wire });
+            Scalar::conditional_select(h0, h1, choice(bit ^ flips))
+        });
+        let exponents = Zeroizing::new([secrets.g(bit)].into_iter().chain(h).map(|base| base * r).collect::<Vec<_>>());
+        message.extend(group::encode_powers(&exponents).as_flattened());
+        link.worked(cost::fixed_base(exponents.len())).await;
+    }
+    link.send("transfer queries", &message).await?;
+
+    let domain = setup.queries_domain(first_wire, &message);
+    let weights = Weights::new(&domain, terms.circuits);
+    let [h0, h1] = [0, 1].map(|side| weights.fold_logarithms(secrets.h.iter().map(|h| h[side])));
+    let folded_h = [h0, h1].map(|h| Point::mul_base(&h));
+    let mut proofs = Vec::new();
+    for (position, &(bit, r)) in choices.iter().enumerate() {
+        let query = [secrets.g(bit), Scalar::conditional_select(&h0, &h1, choice(bit))];
+        let claim =
+            setup.single_choice(domain.index(position), folded_h, query.map(|base| Point::mul_base(&(base * r))));
+        proofs.extend(claim.prove(link, &[!bit, bit], &[r, r]).await);
+    }
+    link.send("single-choice proofs", &proofs).await
+}

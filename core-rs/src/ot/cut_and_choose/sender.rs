@@ -1,0 +1,128 @@
+//! Alice's side.
+
+use curve25519_dalek::traits::IsIdentity;
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+use super::pvw::{Answer, HEADER_WORK, Offer};
+use super::token::{self, Token};
+use super::{CHOICE_PROOF_BYTES, Rule, Setup, Terms, WIRES_PER_MESSAGE};
+use crate::link::{Link, cost};
+use crate::primitives::Domain;
+use crate::primitives::group::{self, Multiplier, Point};
+use crate::tools::dh_proof;
+use crate::tools::folding::Weights;
+use crate::{Check, Result};
+
+pub struct Sender {
+    terms: Terms,
+    setup: Setup,
+    tokens: Zeroizing<Vec<Token>>,
+}
+
+impl Sender {
+    /// Steps 1 to 3, with one offer for each circuit in order. No answer leaves before every proof has passed.
+    pub async fn transfer(link: &Link, domain: &Domain, terms: Terms, offers: &[Offer]) -> Result<Self> {
+        let setup = receive_setup(link, domain, &terms).await?;
+        let mut prg = link.prg();
+        let sender = Self { terms, setup, tokens: Zeroizing::new((0..terms.tokens()).map(|_| prg.bytes()).collect()) };
+
+        let mut answers = Vec::with_capacity(offers.len());
+        for offer in offers {
+            answers.push(Answer::new(&sender.setup, offer));
+            link.worked(HEADER_WORK).await;
+        }
+        for first_wire in (0..terms.wires).step_by(WIRES_PER_MESSAGE) {
+            for query in sender.receive_queries(link, first_wire).await? {
+                answer_wire(&query, offers, &mut answers);
+                link.worked(terms.answer_work()).await;
+            }
+        }
+        link.send("transfer answers", &answers.into_iter().flat_map(|answer| answer.bytes).collect::<Vec<_>>()).await?;
+
+        let mut ciphertexts = Vec::new();
+        for (circuit, token) in sender.tokens.iter().enumerate() {
+            ciphertexts.extend(token::encrypt(&sender.setup, circuit, token));
+            link.worked(token::WORK).await;
+        }
+        link.send("encrypted tokens", &ciphertexts).await?;
+        Ok(sender)
+    }
+
+    /// Step 4: whether each circuit is checked.
+    ///
+    /// Bob must not be sent a circuit in which he has both labels. Under [`Rule::Half`] he shows that the half he names
+    /// are check circuits, and has proved that there are no more. Under [`Rule::Coins`] he shows the others' tokens.
+    pub async fn receive_check_set(&self, link: &Link) -> Result<Vec<bool>> {
+        let Terms { rule, circuits, .. } = self.terms;
+        let named = link.receive("check set", circuits).await?;
+        if named.bytes().iter().any(|&byte| byte > 1) {
+            return Err(named.malformed("is not a list of bits"));
+        }
+        let is_checked: Vec<_> = named.bytes().iter().map(|&byte| byte == 1).collect();
+        let (checked, evaluated): (Vec<_>, Vec<_>) = (0..circuits).partition(|&circuit| is_checked[circuit]);
+
+        if rule == Rule::Half {
+            Check::CheckSet.require(checked.len() == circuits / 2)?;
+            let alphas = link.receive("check set evidence", 32 * checked.len()).await?.scalars()?;
+            let Setup { g, h, .. } = &self.setup;
+            for (circuit, alpha) in checked.into_iter().zip(alphas) {
+                Check::CheckSet.require((0..2).all(|side| g[side] * alpha == h[side][circuit]))?;
+                link.worked(cost::variable_base(1)).await;
+            }
+        } else {
+            Check::CheckSet.require(!evaluated.is_empty())?;
+            let shown = link.receive("check set evidence", 32 * evaluated.len()).await?;
+            let expected = Zeroizing::new(evaluated.iter().map(|&circuit| self.tokens[circuit]).collect::<Vec<_>>());
+            Check::CheckSet.require(shown.bytes().ct_eq(expected.as_flattened()))?;
+        }
+        Ok(is_checked)
+    }
+
+    /// The next message's queries, each g_σ^r and then every circuit's h_σ^r, once their proofs have passed.
+    async fn receive_queries(&self, link: &Link, first_wire: usize) -> Result<Vec<Vec<Point>>> {
+        let Self { terms, setup, .. } = self;
+        let wires = WIRES_PER_MESSAGE.min(terms.wires - first_wire);
+        let message = link.receive("transfer queries", wires * terms.query_bytes()).await?;
+        let proofs = link.receive("single-choice proofs", wires * CHOICE_PROOF_BYTES).await?;
+
+        let domain = setup.queries_domain(first_wire, message.bytes());
+        let weights = Weights::new(&domain, terms.circuits);
+        let folded_h = setup.h.each_ref().map(|h| weights.vartime_fold(h));
+        let mut queries = Vec::with_capacity(wires);
+        for (position, (query, proof)) in message.split(wires).iter().zip(proofs.split(wires)).enumerate() {
+            let query = query.points(link).await?;
+            // With r = 0 the proof would pass, and every key would be the identity.
+            Check::OtSetup.require(!query[0].is_identity())?;
+            let claim =
+                setup.single_choice(domain.index(position), folded_h, [query[0], weights.vartime_fold(&query[1..])]);
+            Check::SingleChoice.require(claim.vartime_verify(link, &proof).await?)?;
+            queries.push(query);
+        }
+        Ok(queries)
+    }
+}
+
+async fn receive_setup(link: &Link, domain: &Domain, terms: &Terms) -> Result<Setup> {
+    let message = link.receive("transfer setup", 32 * (1 + 2 * terms.circuits)).await?;
+    let setup = Setup::new(domain, terms, &message.points(link).await?, message.bytes());
+    // With y = 0 the two kinds of circuit would be the same.
+    Check::OtSetup.require(!setup.g[1].is_identity())?;
+
+    let claim = setup.claim(terms);
+    let proof = link.receive("transfer setup proof", dh_proof::bytes(claim.at_least, claim.tuples.len())).await?;
+    Check::OtSetupProof.require(claim.vartime_verify(link, &proof).await?)?;
+    Ok(setup)
+}
+
+/// Adds one wire to every circuit's answer.
+fn answer_wire(query: &[Point], offers: &[Offer], answers: &mut [Answer]) {
+    let g = Multiplier::new(&query[0], 2 * offers.len());
+    let mut keys = Zeroizing::new(Vec::with_capacity(2 * offers.len()));
+    for (offer, h) in offers.iter().zip(&query[1..]) {
+        let h_t = h * *offer.t;
+        keys.extend(offer.s.iter().map(|s| g.mul(s) + h_t));
+    }
+    let keys = Zeroizing::new(group::encode_doubled(&keys));
+    answers.iter_mut().zip(keys.as_chunks().0).for_each(|(answer, keys)| answer.push(keys));
+}

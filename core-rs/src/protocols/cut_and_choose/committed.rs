@@ -1,0 +1,139 @@
+//! The peer's circuits, as their evaluator holds them. Every step only receives.
+//!
+//! Every failure here follows from the peer's messages and the cut alone. What an evaluation circuit computes
+//! depends on this party's input, so that is never a reason to stop.
+
+use subtle::Choice;
+use zeroize::Zeroizing;
+
+use super::{Cut, Setting};
+use crate::garble::{Blueprint, Evaluation, Family, translation};
+use crate::link::{Fate, Message};
+use crate::primitives::group::Encoded;
+use crate::primitives::{Block, Digest, Domain};
+use crate::{Check, PerParty, Result};
+
+pub struct Committed<'a> {
+    setting: Setting<'a>,
+    family: Family<'a>,
+    hashes: Vec<Digest>,
+}
+
+/// The builder's side of one evaluation circuit's input.
+pub struct BuilderInput {
+    rows: Message,
+    labels: Zeroizing<Vec<Block>>,
+    /// Whether every key had a row. If not, the labels are garbage.
+    pub fits: Choice,
+}
+
+/// A circuit that has been evaluated, and that was the one committed to.
+pub struct Evaluated {
+    pub index: usize,
+    domain: Domain,
+    labels: Zeroizing<Vec<Block>>,
+    rows: Message,
+}
+
+/// What one evaluation circuit gave on each output wire: a bit, and what should be the value that goes with that bit.
+pub struct Vote<const N: usize> {
+    pub index: usize,
+    pub wires: Zeroizing<Vec<(bool, [u8; N])>>,
+}
+
+impl Evaluated {
+    /// For output rows made by [`translation::colours`].
+    pub fn bits(&self) -> Zeroizing<Vec<bool>> {
+        Zeroizing::new(translation::decode(&self.labels, self.rows.bytes()))
+    }
+
+    /// For output rows made by [`translation::output_rows`].
+    pub fn vote<const N: usize>(&self) -> Vote<N> {
+        let wires = translation::output_values(&self.domain, self.rows.bytes(), &self.labels);
+        Vote { index: self.index, wires: Zeroizing::new(wires) }
+    }
+}
+
+impl<'a> Committed<'a> {
+    pub async fn receive(setting: Setting<'a>) -> Result<Self> {
+        let Setting { link, shape, .. } = setting;
+        let hashes = link.receive("circuit hashes", 32 * shape.circuits).await?.arrays().to_vec();
+        setting.mark_all(link.peer(), Fate::Committed);
+        Ok(Self { setting, family: setting.family(link.peer()), hashes })
+    }
+
+    /// The check circuits, as an honest builder would have made them.
+    pub async fn receive_seeds(&self, cut: &Cut) -> Result<Vec<Blueprint>> {
+        let seeds = self.setting.link.receive("circuit seeds", 32 * cut.checked.len()).await?;
+        Ok(cut.checked.iter().zip(seeds.arrays()).map(|(&index, seed)| self.family.open(index, *seed)).collect())
+    }
+
+    /// Garbles the opened circuits again and compares their hashes. The rows are as for [`super::Built::commit`].
+    pub async fn check(
+        &self,
+        opened: &[Blueprint],
+        input_rows: &[Vec<u8>],
+        output_rows: impl Fn(&Blueprint, &[Block]) -> Vec<u8>,
+    ) -> Result<()> {
+        let garbled = self.family.garble(self.setting.link, &opened.iter().collect::<Vec<_>>()).await;
+        let mut all_pass = true;
+        for ((blueprint, garbled), input_rows) in opened.iter().zip(&garbled).zip(input_rows) {
+            let index = blueprint.id.index;
+            let hash = self.family.commitment(index, input_rows, garbled, &output_rows(blueprint, &garbled.outputs));
+            self.setting.mark(self.family.builder, index, Fate::of_check(hash == self.hashes[index]));
+            all_pass &= hash == self.hashes[index];
+        }
+        Check::CheckCircuit.require(all_pass)
+    }
+
+    /// Fails with `check` unless an opened circuit `passes` it, and reports which circuit that was.
+    pub fn require(&self, opened: &Blueprint, check: Check, passes: bool) -> Result<()> {
+        self.setting.mark(self.family.builder, opened.id.index, Fate::of_check(passes));
+        check.require(passes)
+    }
+
+    /// Turns each evaluation circuit's `keys` into labels. The rows are held to its hash when it is evaluated.
+    pub async fn receive_input_rows(&self, cut: &Cut, keys: &[Vec<Encoded>]) -> Result<Vec<BuilderInput>> {
+        let length = keys.len() * translation::input_rows_bytes(self.setting.shape.inputs(self.family.builder));
+        let rows = self.setting.link.receive("input rows", length).await?.split(keys.len());
+        let translate = |((&index, rows), keys): ((&usize, Message), &Vec<Encoded>)| {
+            let (labels, fits) = translation::input_labels(&self.family.circuit_domain(index), rows.bytes(), keys);
+            BuilderInput { rows, labels: Zeroizing::new(labels), fits }
+        };
+        Ok(cut.evaluated.iter().zip(rows).zip(keys).map(translate).collect())
+    }
+
+    pub async fn evaluate(
+        &self,
+        cut: &Cut,
+        builder_inputs: Vec<BuilderInput>,
+        own_labels: Vec<Zeroizing<Vec<Block>>>,
+        output_rows_bytes: usize,
+    ) -> Result<Vec<Evaluated>> {
+        let link = self.setting.link;
+        let (mut circuits, mut input_rows) = (Vec::new(), Vec::new());
+        for ((&index, theirs), mine) in cut.evaluated.iter().zip(builder_inputs).zip(own_labels) {
+            circuits.push(Evaluation { index, inputs: PerParty::seen_by(link.me(), mine, theirs.labels) });
+            input_rows.push(theirs.rows);
+        }
+        let garbled = self.family.evaluate(link, &circuits).await?;
+        let output_rows = link.receive("output rows", circuits.len() * output_rows_bytes).await?.split(circuits.len());
+
+        let mut evaluated = Vec::with_capacity(circuits.len());
+        for (((&index, garbled), input_rows), rows) in
+            cut.evaluated.iter().zip(garbled).zip(input_rows).zip(output_rows)
+        {
+            let hash = self.family.commitment(index, input_rows.bytes(), &garbled, rows.bytes());
+            let is_committed = hash == self.hashes[index];
+            self.setting.mark(link.peer(), index, if is_committed { Fate::Evaluated } else { Fate::Caught });
+            Check::EvaluationCircuit.require(is_committed)?;
+            evaluated.push(Evaluated {
+                index,
+                domain: self.family.circuit_domain(index),
+                labels: garbled.outputs,
+                rows,
+            });
+        }
+        Ok(evaluated)
+    }
+}

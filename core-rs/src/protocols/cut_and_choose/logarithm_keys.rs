@@ -1,0 +1,101 @@
+//! A builder's keys for its own input as Huang, Katz and Evans (2013) make them, and the logarithm check that ties
+//! them to its Naor–Pinkas queries.
+//!
+//! The keys for 0 and 1 are g^a and C/g^a′, with the peer's C, and the query for that wire is g^k or C/g^k. The builder
+//! knows the logarithm of query / key only when both stand for the same bit, since otherwise it would know that of C.
+
+use subtle::ConditionallySelectable;
+use zeroize::Zeroizing;
+
+use super::committed::BuilderInput;
+use super::{Built, Committed, Cut, Shape};
+use crate::garble::{Blueprint, translation};
+use crate::link::cost::Cost;
+use crate::link::{Link, Step, cost, scalar_bytes};
+use crate::primitives::bytes::choice;
+use crate::primitives::group::{self, Encoded, Point, Scalar};
+use crate::{Check, Party, Result};
+
+const BATCH: usize = 128;
+
+/// Making the rows of all circuits.
+pub fn building_cost(shape: Shape, builder: Party) -> Cost {
+    Cost::of(builder, 0, cost::fixed_base(2 * shape.inputs(builder))) * shape.circuits
+}
+
+pub fn checking_cost(shape: Shape, builder: Party, checked: usize) -> Cost {
+    Cost::of(builder.peer(), 0, cost::public_base(2 * shape.inputs(builder))) * checked
+}
+
+/// [`send`] and [`receive`].
+pub fn sending_cost(shape: Shape, builder: Party, evaluated: usize) -> Cost {
+    let wire = Cost::of(builder, 32, 0) + Cost::of(builder.peer(), 0, cost::public_base(1));
+    wire * shape.inputs(builder) * evaluated + shape.input_rows_cost(builder, evaluated)
+}
+
+/// a and a′ for each wire.
+fn exponents(blueprint: &Blueprint) -> impl Iterator<Item = [Scalar; 2]> {
+    let mut prg = blueprint.prg("input keys");
+    std::iter::repeat_with(move || [prg.scalar(), prg.scalar()])
+}
+
+/// Each circuit's translation rows for the builder's own input wires. If the circuits are the peer's, their seeds
+/// have been opened and nothing here is secret.
+pub async fn rows(link: &Link, blueprints: &[Blueprint], builder: Party, c: &Point) -> Vec<Vec<u8>> {
+    type Method = (fn(&Scalar) -> Point, fn(usize) -> u64);
+    let (power, cost): Method = if builder == link.me() {
+        (Point::mul_base, cost::fixed_base)
+    } else {
+        (group::vartime_mul_base, cost::public_base)
+    };
+    let mut rows = Vec::with_capacity(blueprints.len());
+    for blueprint in blueprints {
+        let mut exponents = exponents(blueprint);
+        let mut keys = Zeroizing::new(Vec::with_capacity(2 * blueprint.inputs[builder].len()));
+        for wires in blueprint.inputs[builder].chunks(BATCH) {
+            let points = exponents.by_ref().take(wires.len()).flat_map(|[zero, one]| [power(&zero), c - power(&one)]);
+            keys.extend(group::encode_doubled(&Zeroizing::new(points.collect::<Vec<_>>())));
+            link.worked(cost(2 * wires.len())).await;
+        }
+        rows.push(translation::input_rows(blueprint, builder, keys.as_chunks().0));
+    }
+    rows
+}
+
+/// Gives the keys for `input` in the evaluation circuits, each as the logarithm of query / key. `ks` has the k of
+/// each query.
+pub async fn send(link: &Link, circuits: &Built<'_>, cut: &Cut, input: &[bool], ks: &[Scalar]) -> Result<()> {
+    let mut logarithms = Vec::with_capacity(cut.evaluated.len() * input.len());
+    for blueprint in cut.evaluated_of(&circuits.blueprints) {
+        for (wire, ((&bit, k), [zero, one])) in input.iter().zip(ks).zip(exponents(blueprint)).enumerate() {
+            let bit = bit ^ link.deviates(Step::FlipInput { circuit: blueprint.id, wire });
+            let logarithm = Scalar::conditional_select(&(k - zero), &(one - k), choice(bit));
+            logarithms.push(if link.deviates(Step::ForgeProof) { -logarithm } else { logarithm });
+        }
+    }
+    link.send("key logarithms", &scalar_bytes(&logarithms)).await?;
+    circuits.send_input_rows(cut).await
+}
+
+/// The logarithm check: every key that follows from the peer's `queries` must have a row in its circuit.
+pub async fn receive(link: &Link, circuits: &Committed<'_>, cut: &Cut, queries: &[Point]) -> Result<Vec<BuilderInput>> {
+    let mut keys = Vec::with_capacity(cut.evaluated.len());
+    let logarithms = link.receive("key logarithms", cut.evaluated.len() * 32 * queries.len()).await?;
+    for logarithms in logarithms.split(cut.evaluated.len()) {
+        keys.push(vouched_keys(link, queries, &logarithms.scalars()?).await);
+    }
+    let inputs = circuits.receive_input_rows(cut, &keys).await?;
+    inputs.iter().try_for_each(|input| Check::InputConsistency.require(input.fits))?;
+    Ok(inputs)
+}
+
+async fn vouched_keys(link: &Link, queries: &[Point], logarithms: &[Scalar]) -> Vec<Encoded> {
+    let mut keys = Vec::with_capacity(queries.len());
+    for (queries, logarithms) in queries.chunks(BATCH).zip(logarithms.chunks(BATCH)) {
+        let points =
+            queries.iter().zip(logarithms).map(|(query, logarithm)| query - group::vartime_mul_base(logarithm));
+        keys.extend(group::encode_doubled(&points.collect::<Vec<_>>()));
+        link.worked(cost::public_base(queries.len())).await;
+    }
+    keys
+}

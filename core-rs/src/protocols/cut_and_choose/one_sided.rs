@@ -1,0 +1,90 @@
+//! The frame around a protocol in which Alice builds and Bob evaluates. The protocol itself gives output to Bob only.
+
+use subtle::Choice;
+use zeroize::Zeroizing;
+
+use super::output_mac::Delivery;
+use super::{Setting, Shape, phases, secret_bits};
+use crate::circuit::{Circuit, Schedule};
+use crate::link::{Fate, Link, Stage};
+use crate::protocols::{Plan, Prepared, Role};
+use crate::{Party, Result};
+
+/// What Bob has found once every check has passed.
+pub struct Verdict {
+    pub output: Zeroizing<Vec<bool>>,
+    /// For each evaluation circuit, its index and whether it gave that output.
+    pub votes: Vec<(usize, Choice)>,
+    /// If the protocol has a recovery, whether it took place, and Alice's input if so.
+    pub recovery: Option<(Choice, Zeroizing<Vec<bool>>)>,
+}
+
+pub trait OneSided: Sized + 'static {
+    /// How often Alice waits. The plan's rounds are Bob's, and only hers depend on the output's audience.
+    const ALICES_ROUNDS: u32;
+
+    fn new(schedule: &Schedule, statistical_security: u32) -> Result<Self>;
+    fn circuits(&self) -> usize;
+    fn plan(&self, shape: Shape) -> Plan;
+    async fn alice(&self, setting: Setting<'_>, input: &[bool]) -> Result<()>;
+    async fn bob(&self, setting: Setting<'_>, input: &[bool]) -> Result<Verdict>;
+}
+
+struct Framed<P> {
+    protocol: P,
+    schedule: Schedule,
+    delivery: Delivery,
+}
+
+pub(in crate::protocols) fn prepare<P: OneSided>(
+    circuit: Circuit,
+    statistical_security: u32,
+) -> Result<Box<dyn Prepared>> {
+    let (delivery, circuit) = Delivery::new(circuit, secret_bits(statistical_security))?;
+    let schedule = circuit.lower();
+    Ok(Box::new(Framed { protocol: P::new(&schedule, statistical_security)?, schedule, delivery }))
+}
+
+impl<P: OneSided> Framed<P> {
+    fn shape(&self) -> Shape<'_> {
+        Shape { schedule: &self.schedule, circuits: self.protocol.circuits(), stage: Stage::Main }
+    }
+
+    async fn alice(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
+        let setting = self.shape().on(link);
+        let whole_input = setting.with_random_bits(input);
+        self.protocol.alice(setting, &whole_input).await?;
+        setting.phase(phases::OUTPUT).await;
+        self.delivery.receive(link, &whole_input[input.len()..]).await
+    }
+
+    async fn bob(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
+        let setting = self.shape().on(link);
+        let Verdict { output, votes, recovery } = self.protocol.bob(setting, input).await?;
+        setting.phase(phases::OUTPUT).await;
+        let output = self.delivery.send(link, &output).await?;
+
+        // These depend on his input, so the host learns of them only in the last step, when nothing is left to send.
+        votes.into_iter().for_each(|(index, agrees)| setting.mark(Party::Alice, index, Fate::of_vote(agrees)));
+        if let Some((happened, input)) = recovery {
+            link.mark_recovery(happened.into(), &input);
+        }
+        Ok(output)
+    }
+}
+
+impl<P: OneSided> Prepared for Framed<P> {
+    fn plan(&self) -> Plan {
+        let mut plan = self.protocol.plan(self.shape());
+        plan.phases.push(self.shape().plan(phases::OUTPUT, self.delivery.cost()));
+        plan.rounds = plan.rounds.max(P::ALICES_ROUNDS + u32::from(self.delivery.is_needed()));
+        plan
+    }
+
+    fn run<'a>(&'a self, link: &'a Link, input: &'a [bool]) -> Role<'a> {
+        match link.me() {
+            Party::Alice => Box::pin(self.alice(link, input)),
+            Party::Bob => Box::pin(self.bob(link, input)),
+        }
+    }
+}

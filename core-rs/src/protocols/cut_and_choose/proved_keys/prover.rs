@@ -1,0 +1,102 @@
+//! Alice's side.
+
+use subtle::ConditionallySelectable;
+use zeroize::Zeroizing;
+
+use super::{BATCH, circuit_exponent, claim};
+use crate::garble::{Blueprint, translation};
+use crate::link::{Link, Step, cost};
+use crate::primitives::Domain;
+use crate::primitives::bytes::{choice, select};
+use crate::primitives::group::{self, Encoded, Point, Scalar};
+use crate::protocols::cut_and_choose::{Built, Cut};
+use crate::tools::folding::Weights;
+use crate::{Party, Result};
+
+pub struct Prover<'a> {
+    link: &'a Link,
+    input: &'a [bool],
+    domain: Domain,
+    /// a_i^0 and a_i^1 of each wire in turn.
+    exponents: Zeroizing<Vec<Scalar>>,
+    /// The r_j of the circuits whose keys have been shown.
+    shown: Zeroizing<Vec<Scalar>>,
+}
+
+/// Both keys of each wire, for each circuit of one computation.
+pub struct Keys(Vec<Zeroizing<Vec<Encoded>>>);
+
+impl Keys {
+    pub fn rows(&self, blueprints: &[Blueprint]) -> Vec<Vec<u8>> {
+        let circuits = blueprints.iter().zip(&self.0);
+        circuits.map(|(blueprint, keys)| translation::input_rows(blueprint, Party::Alice, keys.as_chunks().0)).collect()
+    }
+}
+
+impl<'a> Prover<'a> {
+    /// Publishes the g^(a_i^b).
+    pub async fn announce(link: &'a Link, input: &'a [bool]) -> Result<Self> {
+        let mut prg = link.prg();
+        let exponents = Zeroizing::new((0..2 * input.len()).map(|_| prg.scalar()).collect::<Vec<_>>());
+        let mut prover = Self { link, input, domain: super::domain(link), exponents, shown: Zeroizing::default() };
+        let points = prover.powers(&Scalar::ONE).await;
+        prover.send("wire commitments", points.as_flattened()).await?;
+        Ok(prover)
+    }
+
+    /// Publishes the g^(r_j) of these circuits, and computes their keys.
+    pub async fn commit(&mut self, blueprints: &[Blueprint]) -> Result<Keys> {
+        let exponents = Zeroizing::new(blueprints.iter().map(circuit_exponent).collect::<Vec<_>>());
+        self.send("circuit commitments", group::encode_powers(&exponents).as_flattened()).await?;
+        let mut keys = Vec::with_capacity(blueprints.len());
+        for r in exponents.iter() {
+            keys.push(self.powers(r).await);
+        }
+        Ok(Keys(keys))
+    }
+
+    /// Gives the keys for her input in the evaluation circuits.
+    pub async fn send_keys(&mut self, circuits: &Built<'_>, keys: &Keys, cut: &Cut) -> Result<()> {
+        let mut message = Vec::with_capacity(32 * cut.evaluated.len() * self.input.len());
+        for blueprint in cut.evaluated_of(&circuits.blueprints) {
+            self.shown.push(circuit_exponent(blueprint));
+            for (wire, (pair, &bit)) in keys.0[blueprint.id.index].as_chunks().0.iter().zip(self.input).enumerate() {
+                message.extend(select(
+                    pair,
+                    choice(bit ^ self.link.deviates(Step::FlipInput { circuit: blueprint.id, wire })),
+                ));
+            }
+        }
+        self.send("input keys", &message).await?;
+        circuits.send_input_rows(cut).await
+    }
+
+    /// Proves that one input underlies all the keys that she has given.
+    pub async fn prove(self) -> Result<()> {
+        let r =
+            Zeroizing::new(Weights::new(&self.domain, self.shown.len()).fold_logarithms(self.shown.iter().copied()));
+        let circuit_point = Point::mul_base(&r);
+        let mut proofs = Vec::new();
+        for (wire, (a, &bit)) in self.exponents.as_chunks::<2>().0.iter().zip(self.input).enumerate() {
+            let key = Point::mul_base(&(Scalar::conditional_select(&a[0], &a[1], choice(bit)) * *r));
+            let claim = claim(&self.domain, wire, a.each_ref().map(Point::mul_base), circuit_point, key);
+            proofs.extend(claim.prove(self.link, &[!bit, bit], a).await);
+        }
+        self.link.send("consistency proofs", &proofs).await
+    }
+
+    /// Every g^(a_i^b · r).
+    async fn powers(&self, r: &Scalar) -> Zeroizing<Vec<Encoded>> {
+        let mut powers = Zeroizing::new(Vec::with_capacity(self.exponents.len()));
+        for exponents in self.exponents.chunks(BATCH) {
+            powers.extend(group::encode_powers(&Zeroizing::new(exponents.iter().map(|a| a * r).collect::<Vec<_>>())));
+            self.link.worked(cost::fixed_base(exponents.len())).await;
+        }
+        powers
+    }
+
+    async fn send(&mut self, name: &'static str, points: &[u8]) -> Result<()> {
+        self.domain = self.domain.bound_to(points);
+        self.link.send(name, points).await
+    }
+}

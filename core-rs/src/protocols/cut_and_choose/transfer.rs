@@ -1,0 +1,98 @@
+//! Brings Bob's input into Alice's circuits by cut-and-choose oblivious transfer, which also fixes the cut.
+
+use zeroize::Zeroizing;
+
+use super::{Built, Committed, Cut, Setting, Shape};
+use crate::garble::{Blueprint, LabelPairs};
+use crate::link::Fate;
+use crate::ot::cut_and_choose::pvw::Offer;
+use crate::ot::cut_and_choose::{Receiver, Rule, Sender, Terms};
+use crate::primitives::Block;
+use crate::{Check, Party, Result};
+
+/// How Bob's choices in the transfer stand for his input to a circuit.
+pub trait Encoding {
+    /// The pairs that an honest Alice offers for a circuit.
+    fn pairs(&self, blueprint: &Blueprint) -> LabelPairs;
+    /// The labels of his input wires, from the messages that he chose.
+    fn labels(&self, chosen: Zeroizing<Vec<Block>>) -> Zeroizing<Vec<Block>>;
+}
+
+/// He chooses one label for each of his input wires.
+pub struct Plain;
+
+impl Encoding for Plain {
+    fn pairs(&self, blueprint: &Blueprint) -> LabelPairs {
+        blueprint.label_pairs(Party::Bob)
+    }
+
+    fn labels(&self, chosen: Zeroizing<Vec<Block>>) -> Zeroizing<Vec<Block>> {
+        chosen
+    }
+}
+
+pub fn terms(shape: Shape, rule: Rule, wires: usize) -> Terms {
+    Terms { rule, stage: shape.stage, circuits: shape.circuits, wires }
+}
+
+/// The randomness follows from the seed, so opening a circuit shows both messages of every wire.
+fn offer(blueprint: &Blueprint, pairs: LabelPairs) -> Offer {
+    Offer::new(blueprint.id.index, blueprint.prg("transfer"), pairs)
+}
+
+/// Alice draws her circuits and offers their labels.
+pub async fn offer_labels<'a>(
+    setting: Setting<'a>,
+    terms: Terms,
+    encoding: &impl Encoding,
+) -> Result<(Built<'a>, Sender)> {
+    setting.mark_all(Party::Alice, Fate::Pending);
+    let circuits = Built::draw(setting);
+    let offers = circuits
+        .blueprints
+        .iter()
+        .map(|circuit| offer(circuit, circuit.offered(setting.link, encoding.pairs(circuit))));
+    let sender = Sender::transfer(setting.link, &setting.domain, terms, &offers.collect::<Vec<_>>()).await?;
+    Ok((circuits, sender))
+}
+
+/// Bob draws the cut, and makes his choices.
+pub async fn request_labels(setting: Setting<'_>, terms: Terms, choices: &[bool]) -> Result<Receiver> {
+    setting.mark_all(Party::Alice, Fate::Pending);
+    let draw = match terms.rule {
+        Rule::Half => Cut::random_half,
+        Rule::Coins => Cut::random_coins,
+    };
+    let is_checked = draw(&mut setting.link.prg(), terms.circuits);
+    Receiver::transfer(setting.link, &setting.domain, terms, is_checked, choices).await
+}
+
+/// Bob's labels in each evaluation circuit.
+pub async fn own_labels(
+    setting: Setting<'_>,
+    receiver: &Receiver,
+    cut: &Cut,
+    encoding: &impl Encoding,
+) -> Result<Vec<Zeroizing<Vec<Block>>>> {
+    let mut labels = Vec::with_capacity(cut.evaluated.len());
+    for &circuit in &cut.evaluated {
+        labels.push(encoding.labels(receiver.decrypt(setting.link, circuit).await?));
+    }
+    Ok(labels)
+}
+
+/// Bob verifies both messages of every wire of the opened circuits. Verifying only the one that he chose would let
+/// Alice spoil the other and read his choice from whether this fails.
+pub async fn check(
+    setting: Setting<'_>,
+    receiver: &Receiver,
+    circuits: &Committed<'_>,
+    opened: &[Blueprint],
+    encoding: &impl Encoding,
+) -> Result<()> {
+    for blueprint in opened {
+        let matches = receiver.matches(setting.link, &offer(blueprint, encoding.pairs(blueprint))).await;
+        circuits.require(blueprint, Check::OtMessages, matches)?;
+    }
+    Ok(())
+}

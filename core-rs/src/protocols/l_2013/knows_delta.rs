@@ -1,0 +1,43 @@
+//! The recovery circuit, with the oblivious-transfer optimisation (Tutte 2015, section 4.2.2).
+//!
+//! The circuit compares nothing. Bob has a single input wire, which stands for "I know δ", and its label for 1 is split
+//! into one share for each compared bit of δ. A share lies on the side of its transfer that this bit names, and the
+//! other side is random. So he can put the label together only if his guess is right in every bit.
+
+use zeroize::Zeroizing;
+
+use crate::circuit::{Circuit, Operation, ValueType};
+use crate::garble::{Blueprint, LabelPairs};
+use crate::primitives::Block;
+use crate::protocols::cut_and_choose::transfer::Encoding;
+use crate::{Audience, Party, Result};
+
+/// Alice's input if Bob's one bit is set, and zeros otherwise.
+pub fn circuit(alice_bits: usize) -> Result<Circuit> {
+    let mut circuit = Circuit::default();
+    let input = circuit.add_input("input", Party::Alice, ValueType::Uint(alice_bits))?;
+    let knows = circuit.add_input("knows delta", Party::Bob, ValueType::Bool)?;
+    let recovered = circuit.apply(Operation::Mask, [&knows, &input]);
+    circuit.add_output("recovered", Audience::Bob, ValueType::Uint(alice_bits), recovered);
+    Ok(circuit)
+}
+
+/// Holds the compared bits of δ.
+pub struct KnowsDelta(pub Zeroizing<Vec<bool>>);
+
+impl Encoding for KnowsDelta {
+    fn pairs(&self, blueprint: &Blueprint) -> LabelPairs {
+        let mut prg = blueprint.prg("label shares");
+        let mut pairs = Zeroizing::new(self.0.iter().map(|_| [prg.block(), prg.block()]).collect::<Vec<_>>());
+        let label = blueprint.label(blueprint.inputs.bob[0], true);
+        let chosen = pairs.iter().zip(self.0.iter()).map(|(&[zero, one], &bit)| zero ^ (zero ^ one).times(bit));
+        // Both sides of the first pair move, which spares a branch on δ and leaves the other side as random as it was.
+        let correction = chosen.fold(label, |sum, share| sum ^ share);
+        pairs[0] = pairs[0].map(|side| side ^ correction);
+        pairs
+    }
+
+    fn labels(&self, chosen: Zeroizing<Vec<Block>>) -> Zeroizing<Vec<Block>> {
+        Zeroizing::new(vec![chosen.iter().fold(Block::ZERO, |sum, &share| sum ^ share)])
+    }
+}

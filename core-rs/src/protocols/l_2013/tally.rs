@@ -1,0 +1,79 @@
+//! What Bob makes of the evaluation circuits' outputs. Whether they disagree can depend on his input, so he takes the
+//! same steps either way: he always has a guess at δ, and always computes the function in the clear.
+
+use subtle::{Choice, ConstantTimeEq};
+use zeroize::Zeroizing;
+
+use super::common_labels::{Hashes, Label, compared_bits};
+use crate::primitives::Block;
+use crate::primitives::bytes::{assign_bits, choice, pack_bits, select, xor};
+use crate::protocols::cut_and_choose::committed::{Evaluated, Vote};
+use crate::protocols::cut_and_choose::one_sided::Verdict;
+use crate::protocols::cut_and_choose::{Setting, Shape};
+use crate::{Check, PerParty, Result};
+
+struct Ballot {
+    index: usize,
+    bits: Zeroizing<Vec<u8>>,
+    /// Whether every label was the committed one for its bit.
+    is_valid: Choice,
+}
+
+pub struct Tally {
+    ballots: Vec<Ballot>,
+    /// The output of the first valid circuit, if there is one.
+    output: Zeroizing<Vec<bool>>,
+    any_valid: Choice,
+    /// Whether two valid circuits disagree. If so the guess is δ, and otherwise it is random.
+    disagree: Choice,
+    guess: Zeroizing<Label>,
+}
+
+impl Tally {
+    pub fn new(setting: Setting, hashes: &Hashes, circuits: &[Evaluated]) -> Self {
+        let wires = setting.shape.outputs();
+        let mut tally = Self {
+            ballots: Vec::with_capacity(circuits.len()),
+            output: Zeroizing::new(vec![false; wires]),
+            any_valid: choice(false),
+            disagree: choice(false),
+            guess: Zeroizing::new(setting.link.prg().bytes()),
+        };
+        let mut first_labels = Zeroizing::new(vec![Label::default(); wires]);
+        circuits.iter().for_each(|circuit| tally.count(hashes, &circuit.vote(), &mut first_labels));
+        tally
+    }
+
+    fn count(&mut self, hashes: &Hashes, vote: &Vote<{ Block::BYTES }>, first_labels: &mut [Label]) {
+        let wires = vote.wires.iter().enumerate();
+        let is_valid = wires.fold(choice(true), |all, (wire, (bit, label))| all & hashes.is_valid(wire, *bit, label));
+        let bits = Zeroizing::new(vote.wires.iter().map(|&(bit, _)| bit).collect::<Vec<_>>());
+        let is_first = is_valid & !self.any_valid;
+        assign_bits(&mut self.output, &bits, is_first);
+
+        for ((&(bit, label), first_label), &first_bit) in vote.wires.iter().zip(first_labels).zip(self.output.iter()) {
+            *first_label = select(&[*first_label, label], is_first);
+            let differs = is_valid & choice(bit ^ first_bit);
+            *self.guess = select(&[*self.guess, xor(&label, first_label)], differs);
+            self.disagree |= differs;
+        }
+        self.any_valid |= is_valid;
+        self.ballots.push(Ballot { index: vote.index, bits: Zeroizing::new(pack_bits(&bits)), is_valid });
+    }
+
+    pub fn guess(&self, bits: usize) -> Zeroizing<Vec<bool>> {
+        compared_bits(&self.guess, bits)
+    }
+
+    /// The result, given what the recovery gave and Bob's own input. It comes after every other check, since it is the
+    /// one that can depend on that input: it fails only if Alice has guessed the cut.
+    pub fn verdict(mut self, shape: Shape, recovered: Zeroizing<Vec<bool>>, input: &[bool]) -> Result<Verdict> {
+        Check::NoValidOutput.require(self.any_valid)?;
+        let computed = Zeroizing::new(shape.schedule.evaluate(PerParty { alice: &recovered, bob: input })?);
+        assign_bits(&mut self.output, &computed, self.disagree);
+
+        let result = Zeroizing::new(pack_bits(&self.output));
+        let votes = self.ballots.iter().map(|ballot| (ballot.index, ballot.is_valid & ballot.bits.ct_eq(&result)));
+        Ok(Verdict { votes: votes.collect(), output: self.output, recovery: Some((self.disagree, recovered)) })
+    }
+}

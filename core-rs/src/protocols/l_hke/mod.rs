@@ -1,0 +1,186 @@
+//! Lindell's protocol with the symmetric one as its recovery: Tutte's thesis (2015, section 4.4).
+//!
+//! The main computation is that of [`super::l_2013`]. The recovery is by [`super::hke`], which needs a third as many
+//! circuits as the majority does. Alice's keys in the main circuits have that protocol's form too, so one set of her
+//! queries ties together her input to the main circuits, to her recovery circuits and to Bob's, by the logarithm check.
+//!
+//! **Security: unproven.** The thesis argues informally that it withstands a malicious peer, and gives no proof. The
+//! best cheat that we know of is Alice's as in [`Odds::recoverable`], or Bob's guessing the recovery's cut. It is not
+//! fair: Bob learns the output first, and can stop.
+//!
+//! **Deviations** from the thesis, besides those of the two protocols that it joins:
+//!
+//! - The thesis never ties the δ that Alice feeds the recovery to the δ of her output labels, so she could feed a false
+//!   one and make every recovery fail. Here she opens her queries for those bits once δ is public.
+//! - Her keys in the main circuits are given as logarithms, so their check comes with the evaluation, not at the end.
+//! - The recovery's cheating bound holds for Bob too, since he builds circuits in it.
+
+mod recovery;
+
+use zeroize::Zeroizing;
+
+use super::cut_and_choose::odds::Odds;
+use super::cut_and_choose::one_sided::{OneSided, Verdict};
+use super::cut_and_choose::phases::{BUILDING, CHECKING, CONSISTENCY, CUT, EVALUATION, INPUT_KEYS, LABELS, TRANSFER};
+use super::cut_and_choose::transfer::{self, Plain};
+use super::cut_and_choose::{Committed, Cut, Setting, Shape, logarithm_keys, secret_bits};
+use super::l_2013::common_labels::{self, Hashes, Labels};
+use super::l_2013::tally::Tally;
+use super::l_2013::terms;
+use super::{Parameters, Plan, hke, plan};
+use crate::circuit::Schedule;
+use crate::link::Stage;
+use crate::{Party, Result};
+
+pub struct LHke {
+    odds: Odds,
+    recovery_odds: Odds,
+    recovery_circuit: Schedule,
+    compared_bits: usize,
+}
+
+impl LHke {
+    fn recovery(&self) -> Shape<'_> {
+        Shape { schedule: &self.recovery_circuit, circuits: self.recovery_odds.circuits, stage: Stage::Recovery }
+    }
+}
+
+impl OneSided for LHke {
+    const ALICES_ROUNDS: u32 = 4 + hke::plan::ROUNDS;
+
+    fn new(schedule: &Schedule, statistical_security: u32) -> Result<Self> {
+        let recovery_odds = Odds::one_good_of_half(statistical_security);
+        let mut odds = Odds::recoverable(statistical_security, recovery_odds);
+        odds.cheating_bound = odds.cheating_bound.max(recovery_odds.cheating_bound);
+        let compared_bits = secret_bits(statistical_security) as usize;
+        let recovery_circuit = recovery::circuit(schedule.input_bits().alice, compared_bits)?.lower();
+        Ok(Self { odds, recovery_odds, recovery_circuit, compared_bits })
+    }
+
+    fn circuits(&self) -> usize {
+        self.odds.circuits
+    }
+
+    async fn alice(&self, main: Setting<'_>, input: &[bool]) -> Result<()> {
+        let (link, recovery) = (main.link, self.recovery().on(main.link));
+
+        // 1. Her queries for the recovery come first. They commit her to her input and to δ.
+        main.phase(INPUT_KEYS).await;
+        let labels = Labels::commit(main).await?;
+        let recovery_input = Zeroizing::new([input, &labels.delta_to_feed(link, self.compared_bits)].concat());
+        let (c, their_c) = hke::queries::exchange_setups(link).await?;
+        let queries = hke::queries::send(recovery, &their_c, &recovery_input).await?;
+
+        // 2. Bob gets his labels, and a token for each circuit that he will evaluate.
+        main.phase(TRANSFER).await;
+        let (mut circuits, sender) = transfer::offer_labels(main, terms(main.shape), &Plain).await?;
+
+        // 3. Garble, and commit.
+        main.phase(BUILDING).await;
+        let input_rows = logarithm_keys::rows(link, &circuits.blueprints, Party::Alice, queries.c()).await;
+        circuits.commit(input_rows, |circuit, zeros| labels.rows(circuit, zeros)).await?;
+
+        // 4. Bob names the cut and shows his tokens.
+        main.phase(CUT).await;
+        let cut = Cut::new(&sender.receive_check_set(link).await?);
+
+        // 5. Give her keys, and show that they match her queries.
+        main.phase(CONSISTENCY).await;
+        logarithm_keys::send(link, &circuits, &cut, input, queries.exponents()).await?;
+
+        // 6. Send the evaluation circuits. The others stay closed for now, since their rows would give δ away.
+        main.phase(EVALUATION).await;
+        circuits.send_circuits(&cut).await?;
+
+        // 7. The recovery. Its output is padded by Bob, and tells her nothing.
+        recovery.phase(TRANSFER).await;
+        let their_queries = hke::queries::receive(recovery, c).await?;
+        hke::compute(recovery, &queries, &their_queries, &recovery_input).await?;
+
+        // 8. Reveal δ, and that it is what she fed the recovery.
+        main.phase(LABELS).await;
+        labels.reveal(link).await?;
+        recovery::open_delta(link, &queries, input.len()).await?;
+
+        // 9. Open the main check circuits.
+        main.phase(CHECKING).await;
+        circuits.open(&cut).await
+    }
+
+    async fn bob(&self, main: Setting<'_>, input: &[bool]) -> Result<Verdict> {
+        let (link, recovery) = (main.link, self.recovery().on(main.link));
+        let her_bits = main.shape.inputs(Party::Alice);
+
+        main.phase(INPUT_KEYS).await;
+        let hashes = Hashes::receive(main).await?;
+        let (c, their_c) = hke::queries::exchange_setups(link).await?;
+        let their_queries = hke::queries::receive(recovery, c).await?;
+
+        main.phase(TRANSFER).await;
+        let receiver = transfer::request_labels(main, terms(main.shape), input).await?;
+
+        main.phase(BUILDING).await;
+        let circuits = Committed::receive(main).await?;
+
+        main.phase(CUT).await;
+        let cut = Cut::new(&receiver.name_check_set(link).await?);
+
+        main.phase(CONSISTENCY).await;
+        let hers = logarithm_keys::receive(link, &circuits, &cut, &their_queries.queries()[..her_bits]).await?;
+
+        main.phase(EVALUATION).await;
+        let his = transfer::own_labels(main, &receiver, &cut, &Plain).await?;
+        let evaluated = circuits.evaluate(&cut, hers, his, common_labels::rows_bytes(main.shape)).await?;
+        let tally = Tally::new(main, &hashes, &evaluated);
+
+        recovery.phase(TRANSFER).await;
+        let recovery_input = recovery.with_random_bits(&tally.guess(self.compared_bits));
+        let queries = hke::queries::send(recovery, &their_c, &recovery_input).await?;
+        let (padded, _) = hke::compute(recovery, &queries, &their_queries, &recovery_input).await?;
+        let pad = &recovery_input[self.compared_bits..];
+        let recovered = Zeroizing::new(padded.iter().zip(pad).map(|(bit, pad)| bit ^ pad).collect());
+
+        main.phase(LABELS).await;
+        let labels = hashes.receive_labels(link).await?;
+        recovery::check_delta(link, &their_queries, her_bits, &labels.delta_bits(self.compared_bits)).await?;
+
+        main.phase(CHECKING).await;
+        let opened = circuits.receive_seeds(&cut).await?;
+        let input_rows = logarithm_keys::rows(link, &opened, Party::Alice, &c).await;
+        circuits.check(&opened, &input_rows, |circuit, zeros| labels.rows(circuit, zeros)).await?;
+        transfer::check(main, &receiver, &circuits, &opened, &Plain).await?;
+        tally.verdict(main.shape, recovered, input)
+    }
+
+    fn plan(&self, main: Shape) -> Plan {
+        let (recovery, transfer) = (self.recovery(), terms(main));
+        let (checked, evaluated) = (main.circuits / 2, main.circuits.div_ceil(2));
+        let input_keys =
+            common_labels::commit_cost(main) + hke::queries::setup_cost() + hke::queries::cost(recovery, Party::Alice);
+        let evaluation = transfer.reading_cost() * evaluated
+            + main.evaluation_cost(Party::Alice, evaluated, common_labels::rows_bytes(main));
+        let checking = main.check_cost(Party::Alice, checked)
+            + logarithm_keys::checking_cost(main, Party::Alice, checked)
+            + transfer.reading_cost() * checked;
+
+        let mut phases = vec![
+            main.plan(INPUT_KEYS, input_keys),
+            main.plan(TRANSFER, transfer.transfer_cost()),
+            main.plan(BUILDING, logarithm_keys::building_cost(main, Party::Alice) + main.commit_cost(Party::Alice)),
+            main.plan(CUT, transfer.cut_cost(evaluated)),
+            main.plan(CONSISTENCY, logarithm_keys::sending_cost(main, Party::Alice, evaluated)),
+            main.plan(EVALUATION, evaluation),
+        ];
+        phases.extend(hke::plan::phases(recovery, hke::queries::cost(recovery, Party::Bob)));
+        phases.push(main.plan(LABELS, common_labels::reveal_cost(main) + recovery::opening_cost(self.compared_bits)));
+        phases.push(main.plan(CHECKING, checking));
+        Plan {
+            parameters: Parameters { recovery_circuits: Some(recovery.circuits), ..self.odds.into() },
+            phases,
+            exact: false,
+            cut_phase: Some(main.name(CUT)),
+            rounds: 6 + hke::plan::ROUNDS,
+            memory_bytes: plan::memory(main.schedule, main.memory(384, 192) + hke::plan::memory(recovery)),
+        }
+    }
+}

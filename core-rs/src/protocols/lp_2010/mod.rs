@@ -1,0 +1,102 @@
+//! Cut-and-choose oblivious transfer: Lindell and Pinkas (2010), as Tutte's thesis (2015, section 4.1) describes it.
+//!
+//! Alice garbles s circuits. In the oblivious transfer that gives Bob his labels he also picks, in secret, the half
+//! that he will check. He evaluates the other half and believes the majority, so a cheater needs a quarter of all
+//! circuits to be bad, and none of those to be checked.
+//!
+//! **Security:** against a malicious peer, with abort, in the random-oracle model under the DDH assumption. A cheat
+//! succeeds with probability C(s − ⌈s/4⌉, s/2) / C(s, s/2). It is not fair: Bob learns the output first, and can stop.
+//!
+//! **Deviations** from the paper and the thesis, besides those of [`crate::ot::cut_and_choose`]:
+//!
+//! - Garbling is by free XOR and half-gates, so Alice's keys reach a circuit through translation rows.
+//! - A circuit is committed to by a hash, opened by its seed, and sent only if it is evaluated.
+//! - s is the least even number whose exact bound is at most 2^−ρ: 130 at ρ = 40.
+//! - In a check circuit both messages of every transfer are verified; the thesis verifies only the one received,
+//!   which allows a selective-failure attack.
+//! - Bob refuses a wire whose two keys are the same.
+//! - The proof of consistency is non-interactive, and follows the evaluation. Bob sends nothing between the two.
+//! - Bob takes the most frequent whole output, where the thesis has a majority on each wire.
+//! - The paper gives output to Bob only. Alice's is padded and authenticated inside the circuit, by
+//!   [`super::cut_and_choose::output_mac`].
+
+mod majority;
+pub(super) mod steps;
+
+use super::cut_and_choose::odds::Odds;
+use super::cut_and_choose::one_sided::{OneSided, Verdict};
+use super::cut_and_choose::phases::{CONSISTENCY, CUT, INPUT_KEYS, TRANSFER};
+use super::cut_and_choose::proved_keys::{self, Prover, Verifier};
+use super::cut_and_choose::transfer::{self, Plain};
+use super::cut_and_choose::{Setting, Shape};
+use super::{Plan, plan};
+use crate::circuit::Schedule;
+use crate::ot::cut_and_choose::{Rule, Terms};
+use crate::{Party, Result};
+
+pub struct Lp2010(Odds);
+
+fn terms(shape: Shape) -> Terms {
+    transfer::terms(shape, Rule::Half, shape.inputs(Party::Bob))
+}
+
+impl OneSided for Lp2010 {
+    const ALICES_ROUNDS: u32 = 2;
+
+    fn new(_: &Schedule, statistical_security: u32) -> Result<Self> {
+        Ok(Self(Odds::majority_of_half(statistical_security)))
+    }
+
+    fn circuits(&self) -> usize {
+        self.0.circuits
+    }
+
+    async fn alice(&self, setting: Setting<'_>, input: &[bool]) -> Result<()> {
+        // 1. Bob gets one label for each of his wires, the same in all circuits, and fixes the check set.
+        setting.phase(TRANSFER).await;
+        let (circuits, sender) = transfer::offer_labels(setting, terms(setting.shape), &Plain).await?;
+
+        // 2. She commits to the two bases of the keys of each of her wires.
+        setting.phase(INPUT_KEYS).await;
+        let mut prover = Prover::announce(setting.link, input).await?;
+
+        // 3 to 6. She commits to the circuits, learns the check set, opens it, and sends the rest.
+        steps::build(setting, circuits, &sender, &mut prover).await?;
+
+        // 7. She proves that the keys which she gave all stand for one input.
+        setting.phase(CONSISTENCY).await;
+        prover.prove().await
+    }
+
+    async fn bob(&self, setting: Setting<'_>, input: &[bool]) -> Result<Verdict> {
+        setting.phase(TRANSFER).await;
+        let receiver = transfer::request_labels(setting, terms(setting.shape), input).await?;
+
+        setting.phase(INPUT_KEYS).await;
+        let mut verifier = Verifier::receive(setting.link, setting.shape.inputs(Party::Alice)).await?;
+
+        let verdict = steps::evaluate(setting, &receiver, &Plain, &mut verifier).await?;
+
+        setting.phase(CONSISTENCY).await;
+        verifier.verify().await?;
+        Ok(verdict)
+    }
+
+    fn plan(&self, shape: Shape) -> Plan {
+        let wires = shape.inputs(Party::Alice);
+        let mut phases = vec![
+            shape.plan(TRANSFER, terms(shape).transfer_cost()),
+            shape.plan(INPUT_KEYS, proved_keys::announcing_cost(wires)),
+        ];
+        phases.extend(steps::plan(shape, terms(shape)));
+        phases.push(shape.plan(CONSISTENCY, proved_keys::proof_cost(wires, shape.circuits / 2)));
+        Plan {
+            parameters: self.0.into(),
+            phases,
+            exact: true,
+            cut_phase: Some(shape.name(CUT)),
+            rounds: 2,
+            memory_bytes: plan::memory(shape.schedule, shape.memory(384, 48)),
+        }
+    }
+}

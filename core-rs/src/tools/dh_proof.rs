@@ -1,0 +1,118 @@
+//! A zero-knowledge proof of knowledge that at least k of n tuples are Diffie–Hellman tuples, without telling which.
+//!
+//! Each tuple gets the Σ-protocol of Chaum and Pedersen (1992). Their challenges are Shamir shares of one challenge,
+//! on a polynomial of degree n − k, so the prover can fix n − k of them in advance and must answer the rest (Cramer,
+//! Damgård and Schoenmakers 1994). With k = n = 1 this is the plain proof, and with k = 1 and n = 2 the OR of two.
+//!
+//! The challenge is a hash of the domain, the tuples and the commitments (Fiat and Shamir 1986). A proof holds the
+//! polynomial's coefficients, lowest first, and then one response for each tuple.
+
+use curve25519_dalek::traits::{MultiscalarMul, VartimeMultiscalarMul};
+use subtle::ConditionallySelectable;
+use zeroize::Zeroizing;
+
+use super::polynomial;
+use crate::link::cost::{self, Cost};
+use crate::link::{Link, Message, Step, scalar_bytes};
+use crate::primitives::bytes::choice;
+use crate::primitives::group::{self, Point, Scalar};
+use crate::primitives::{Domain, Prg};
+use crate::{Party, Result};
+
+/// It is a Diffie–Hellman tuple if one exponent, the witness, takes each base to its power.
+#[derive(Clone, Copy)]
+pub struct Tuple {
+    pub bases: [Point; 2],
+    pub powers: [Point; 2],
+}
+
+/// That at least `at_least` of the `tuples` are Diffie–Hellman tuples.
+pub struct Claim {
+    /// It binds the prover's role and whatever the tuples were computed from.
+    pub domain: Domain,
+    pub tuples: Vec<Tuple>,
+    pub at_least: usize,
+}
+
+pub const fn bytes(at_least: usize, tuples: usize) -> usize {
+    32 * (2 * tuples - at_least + 1)
+}
+
+pub fn cost(prover: Party, at_least: usize, tuples: usize) -> Cost {
+    Cost::of(prover, bytes(at_least, tuples) as u64, 0) + Cost::both(|party| Cost::of(party, 0, TUPLE_WORK)) * tuples
+}
+
+const TUPLE_WORK: u64 = cost::variable_base(2);
+
+impl Claim {
+    /// `holds` marks exactly `at_least` tuples, and the other tuples' witnesses are ignored.
+    ///
+    /// Which tuples hold is the secret, so all are treated alike: each is simulated for a provisional challenge, and
+    /// its response is then corrected by the witness times the change in its challenge. For the tuples that do not
+    /// hold, that change is made to be zero.
+    pub async fn prove(&self, link: &Link, holds: &[bool], witnesses: &[Scalar]) -> Vec<u8> {
+        let mut prg = link.prg();
+        let mut random = |count| Zeroizing::new((0..count).map(|_| prg.scalar()).collect::<Vec<_>>());
+        let (mut coefficients, mut responses) = (random(self.degree() + 1), random(self.tuples.len()));
+        let challenge = self.challenge(link, &coefficients, &responses, Point::multiscalar_mul).await;
+
+        let mut change = vanishing_unless(holds, self.degree());
+        let scale = (challenge - coefficients[0]) * change[0].invert();
+        for (coefficient, change) in coefficients.iter_mut().zip(change.iter_mut()) {
+            *change *= scale;
+            *coefficient += *change;
+        }
+        for (index, (response, witness)) in responses.iter_mut().zip(witnesses).enumerate() {
+            *response += polynomial::share(&change, index) * witness;
+        }
+        if link.deviates(Step::ForgeProof) {
+            responses[0] += Scalar::ONE;
+        }
+        scalar_bytes(coefficients.iter().chain(responses.iter()))
+    }
+
+    /// Whether `proof`, which has the length that [`bytes`] gives, proves this claim.
+    pub async fn vartime_verify(&self, link: &Link, proof: &Message) -> Result<bool> {
+        let scalars = proof.scalars()?;
+        let (coefficients, responses) = scalars.split_at(self.degree() + 1);
+        Ok(coefficients[0] == self.challenge(link, coefficients, responses, Point::vartime_multiscalar_mul).await)
+    }
+
+    fn degree(&self) -> usize {
+        self.tuples.len() - self.at_least
+    }
+
+    /// The hash of the claim and of the commitments for which these challenges and responses are right.
+    async fn challenge(
+        &self,
+        link: &Link,
+        coefficients: &[Scalar],
+        responses: &[Scalar],
+        combine: fn([Scalar; 2], [Point; 2]) -> Point,
+    ) -> Scalar {
+        let mut points = Vec::with_capacity(6 * self.tuples.len());
+        for (index, (Tuple { bases, powers }, &response)) in self.tuples.iter().zip(responses).enumerate() {
+            let exponents = [response, -polynomial::share(coefficients, index)];
+            points.extend(bases.iter().chain(powers));
+            points.extend([0, 1].map(|side| combine(exponents, [bases[side], powers[side]])));
+            link.worked(TUPLE_WORK).await;
+        }
+        let domain = self.domain.purpose("diffie-hellman proof").index(self.at_least);
+        Prg::public(&domain.bound_to(group::encode_doubled(&points).as_flattened())).scalar()
+    }
+}
+
+/// The polynomial with a root at the place of each tuple that does not hold, built in constant time.
+fn vanishing_unless(holds: &[bool], degree: usize) -> Zeroizing<Vec<Scalar>> {
+    let mut product = Zeroizing::new(vec![Scalar::ZERO; degree + 1]);
+    product[0] = Scalar::ONE;
+    for (index, &holds) in holds.iter().enumerate() {
+        let mut lower = Scalar::ZERO;
+        for coefficient in product.iter_mut() {
+            let with_root = lower - polynomial::abscissa(index) * *coefficient;
+            lower = *coefficient;
+            coefficient.conditional_assign(&with_root, choice(!holds));
+        }
+    }
+    product
+}

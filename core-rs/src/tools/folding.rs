@@ -1,0 +1,28 @@
+//! Reduces an extended Diffie–Hellman tuple to a plain one (Lindell and Pinkas 2010, appendix B).
+//!
+//! That one exponent takes each of many u_j to its v_j follows, but for a chance of 2^−128, from its taking Π u_j^w_j
+//! to Π v_j^w_j for random 128-bit weights which are drawn after the u_j and v_j are fixed.
+
+use curve25519_dalek::traits::VartimeMultiscalarMul;
+
+use crate::primitives::group::{Point, Scalar};
+use crate::primitives::{Domain, Prg};
+
+pub struct Weights(Vec<Scalar>);
+
+impl Weights {
+    /// `domain` must be bound to every point that the weights will fold.
+    pub fn new(domain: &Domain, count: usize) -> Self {
+        let mut prg = Prg::public(&domain.purpose("folding weights"));
+        Self((0..count).map(|_| prg.short_scalar()).collect())
+    }
+
+    pub fn vartime_fold(&self, points: &[Point]) -> Point {
+        Point::vartime_multiscalar_mul(&self.0, points)
+    }
+
+    /// The logarithm of the folded point, from those of the points. That is far cheaper, for a party that knows them.
+    pub fn fold_logarithms(&self, logarithms: impl Iterator<Item = Scalar>) -> Scalar {
+        self.0.iter().zip(logarithms).map(|(weight, logarithm)| weight * logarithm).sum()
+    }
+}

@@ -1,0 +1,133 @@
+//! A cheater against an honest party on a small adder, with what the tests of every protocol's checks share.
+
+use cutchoose_core::circuit::builtins;
+use cutchoose_core::lab::{self, Cheat, Circuits};
+use cutchoose_core::link::{CircuitState, Fate, Hook, Stage};
+use cutchoose_core::{Audience, Check, Error, Party, PerParty};
+
+use crate::harness::{Match, Outcome, bits, editing, indices};
+
+pub const CHEATERS_INPUT: u128 = 5;
+
+pub struct Duel {
+    pub game: Match,
+    pub cheater: Party,
+    /// What became of the circuits in an honest run with the same seed.
+    rehearsal: Vec<CircuitState>,
+}
+
+/// The circuits that a game's seed will check and evaluate. A real cheater cannot know them.
+pub struct Foresight {
+    stage: Stage,
+    pub checked: Vec<usize>,
+    pub evaluated: Vec<usize>,
+}
+
+impl Foresight {
+    pub fn one_checked(&self) -> Circuits {
+        self.of(&self.checked[1..2])
+    }
+
+    pub fn one_evaluated(&self) -> Circuits {
+        self.of(&self.evaluated[1..2])
+    }
+
+    pub fn all_evaluated(&self) -> Circuits {
+        self.of(&self.evaluated)
+    }
+
+    pub fn of(&self, indices: &[usize]) -> Circuits {
+        Circuits { stage: self.stage, indices: indices.to_vec() }
+    }
+}
+
+impl Duel {
+    /// Only the honest party gets the output, which spares the tests of a cheating Alice the cost of her MAC.
+    pub fn new(protocol: &str, cheater: Party) -> Self {
+        Self::revealing(protocol, cheater, cheater.peer().into())
+    }
+
+    /// With a seed that leaves at least two circuits on each side of the cut, if there is one.
+    pub fn revealing(protocol: &str, cheater: Party, reveal: Audience) -> Self {
+        let game = Match::new(protocol, builtins::add(4).unwrap(), 5, reveal);
+        let mut duel = Self { game, cheater, rehearsal: Vec::new() };
+        loop {
+            duel.rehearsal = duel.against(0, lab::hook(Vec::new())).circuits;
+            if duel.rehearsal.is_empty() || duel.cut().checked.len().min(duel.cut().evaluated.len()) >= 2 {
+                return duel;
+            }
+            duel.game.seed += 1;
+        }
+    }
+
+    /// The honest party's outcome.
+    pub fn against(&self, honest_input: u128, hook: Hook) -> Outcome {
+        let inputs = PerParty::seen_by(self.cheater, bits(CHEATERS_INPUT, 4), bits(honest_input, 4));
+        let PerParty { alice, bob } = self.game.with_cheater(inputs, self.cheater, hook);
+        if self.cheater == Party::Alice { bob } else { alice }
+    }
+
+    pub fn cut(&self) -> Foresight {
+        self.cut_in(Stage::Main)
+    }
+
+    /// Of the cheater's own circuits, or of its peer's if it builds none.
+    pub fn cut_in(&self, stage: Stage) -> Foresight {
+        let builds = self.rehearsal.iter().any(|state| (state.builder, state.stage) == (self.cheater, stage));
+        let builder = if builds { self.cheater } else { Party::Alice };
+        let [checked, evaluated] =
+            [Fate::Checked, Fate::Evaluated].map(|fate| indices(&self.rehearsal, builder, stage, fate));
+        Foresight { stage, checked, evaluated }
+    }
+
+    /// The honest party stops with this error, after the same messages, whatever its input.
+    #[track_caller]
+    pub fn assert_always(&self, expected: Error, cheat: impl Fn() -> Hook) {
+        let [zeros, ones] = [0, 15].map(|input| self.against(input, cheat()));
+        assert_eq!(zeros.error(), Some(expected));
+        assert_eq!(zeros.visible(), ones.visible());
+    }
+
+    #[track_caller]
+    pub fn assert_caught(&self, check: Check, cheat: Cheat) {
+        self.assert_always(Error::Cheating(check), || lab::hook(vec![cheat.clone()]));
+    }
+
+    #[track_caller]
+    pub fn assert_edit_caught(
+        &self,
+        check: Check,
+        message: &'static str,
+        edit: impl Fn(&mut Vec<u8>) + Copy + 'static,
+    ) {
+        self.assert_always(Error::Cheating(check), || editing(message, edit));
+    }
+
+    #[track_caller]
+    pub fn assert_flip_caught(&self, check: Check, message: &'static str, byte: usize) {
+        self.assert_edit_caught(check, message, move |bytes| bytes[byte] ^= 1);
+    }
+
+    /// Each message, with a first element that is not canonically encoded, is refused.
+    #[track_caller]
+    pub fn assert_decoded_strictly(&self, points: &[&'static str], scalars: &[&'static str]) {
+        for (messages, problem) in [(points, "holds an invalid group element"), (scalars, "holds an invalid scalar")] {
+            for &message in messages {
+                self.assert_always(Error::Malformed { message, problem }, || {
+                    editing(message, |bytes| bytes.fill(0xff))
+                });
+            }
+        }
+    }
+
+    /// The honest party gets the right sum, and what it sends is alike for an even and an odd input. Gives the two
+    /// outcomes.
+    #[track_caller]
+    pub fn assert_harmless(&self, cheats: &[Cheat]) -> [Outcome; 2] {
+        let [even, odd] = [8, 9].map(|input| self.against(input, lab::hook(cheats.to_vec())));
+        assert_eq!([even.output(), odd.output()], [8, 9].map(|input| bits(CHEATERS_INPUT + input, 5)));
+        assert_eq!(even.visible(), odd.visible());
+        assert_eq!(even.work(), odd.work());
+        [even, odd]
+    }
+}

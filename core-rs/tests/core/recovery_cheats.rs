@@ -1,0 +1,123 @@
+//! Cheating recovery in `l-2013` and `l-hke`, and a cheating peer for every check that it adds.
+
+use cutchoose_core::lab;
+use cutchoose_core::lab::Cheat::*;
+use cutchoose_core::link::{Fate, Stage};
+use cutchoose_core::{Audience, Check, Error, Party};
+
+use crate::duel::{CHEATERS_INPUT, Duel};
+use crate::harness::{Outcome, bits};
+
+fn duels() -> [Duel; 2] {
+    ["l-2013", "l-hke"].map(|protocol| Duel::new(protocol, Party::Alice))
+}
+
+/// Alice's input, if it was recovered.
+fn recovered(outcome: &Outcome) -> Option<Vec<bool>> {
+    let recovery = outcome.recovery.as_ref().unwrap();
+    recovery.happened.then(|| recovery.input.clone())
+}
+
+#[test]
+fn one_good_circuit_is_enough_to_recover_her_input_and_she_cannot_tell() {
+    for duel in duels() {
+        let cut = duel.cut();
+        let [honest, _] = duel.assert_harmless(&[]);
+        assert_eq!(recovered(&honest), None);
+        for bad in [&cut.evaluated[..1], &cut.evaluated[1..]] {
+            let [even, _] = duel.assert_harmless(&[WrongFunction { circuits: cut.of(bad) }]);
+            assert_eq!(recovered(&even), Some(bits(CHEATERS_INPUT, 4)));
+            assert_eq!(even.indices(Party::Alice, Stage::Main, Fate::Outvoted), bad);
+            assert_eq!((even.visible(), even.work()), (honest.visible(), honest.work()));
+        }
+    }
+}
+
+#[test]
+fn without_delta_bob_gets_nothing_of_her_input() {
+    for duel in ["l-2013", "l-hke"].map(|protocol| Duel::revealing(protocol, Party::Alice, Audience::Both)) {
+        let [even, odd] = [8, 9].map(|input| duel.against(input, lab::hook(Vec::new())).recovery.unwrap().input);
+        // With the key of her MAC she has a hundred input bits. What the recovery gave is zeros, or garbage.
+        let cut = duel.cut();
+        let hers =
+            duel.against(8, lab::hook(vec![WrongFunction { circuits: cut.one_evaluated() }])).recovery.unwrap().input;
+        assert_eq!(hers.len(), 100);
+        assert!(even != hers && odd != hers);
+    }
+}
+
+#[test]
+fn garbage_from_a_circuit_is_a_lost_vote_and_no_recovery() {
+    for duel in duels() {
+        let cut = duel.cut();
+        let outcomes = duel.assert_harmless(&[ProbeBit { circuits: cut.of(&cut.evaluated[1..]), bit: 0 }]);
+        assert_eq!(outcomes.each_ref().map(recovered), [None, None]);
+    }
+}
+
+#[test]
+fn garbage_from_every_circuit_is_no_output() {
+    for duel in duels() {
+        let outcome = duel.against(9, lab::hook(vec![ProbeBit { circuits: duel.cut().all_evaluated(), bit: 0 }]));
+        assert_eq!(outcome.error(), Some(Error::Cheating(Check::NoValidOutput)));
+    }
+}
+
+#[test]
+fn output_labels_that_are_not_those_committed_to() {
+    for duel in duels() {
+        duel.assert_flip_caught(Check::OutputLabels, "output labels", 15);
+        duel.assert_flip_caught(Check::OutputLabels, "output labels", 20);
+        duel.assert_flip_caught(Check::OutputLabels, "output label hashes", 40);
+        duel.assert_edit_caught(Check::ZeroDelta, "output labels", |bytes| bytes[..16].fill(0));
+    }
+}
+
+#[test]
+fn a_false_delta_in_the_recovery() {
+    let [lindell, merged] = duels();
+    lindell.assert_caught(Check::OtMessages, FalseDelta);
+    merged.assert_caught(Check::RecoveryInput, FalseDelta);
+    merged.assert_flip_caught(Check::RecoveryInput, "query openings", 32 * 39);
+}
+
+#[test]
+fn the_recovery_circuits_are_checked_like_any_others() {
+    for duel in duels() {
+        let circuits = || duel.cut_in(Stage::Recovery).one_checked();
+        duel.assert_caught(Check::CheckCircuit, WrongFunction { circuits: circuits() });
+        duel.assert_caught(Check::OtMessages, ProbeBit { circuits: circuits(), bit: 39 });
+    }
+}
+
+#[test]
+fn another_input_in_one_computation_than_in_the_other() {
+    for (duel, stage) in duels().iter().flat_map(|duel| [(duel, Stage::Main), (duel, Stage::Recovery)]) {
+        let circuits = duel.cut_in(stage).all_evaluated();
+        duel.assert_caught(Check::InputConsistency, InconsistentInput { circuits, bit: 0 });
+    }
+}
+
+#[test]
+fn a_few_bad_recovery_circuits_do_not_spoil_the_recovery() {
+    for duel in duels() {
+        let cheats =
+            [Stage::Main, Stage::Recovery].map(|stage| WrongFunction { circuits: duel.cut_in(stage).one_evaluated() });
+        let [even, _] = duel.assert_harmless(&cheats);
+        assert_eq!(recovered(&even), Some(bits(CHEATERS_INPUT, 4)));
+    }
+}
+
+#[test]
+fn bob_cheats_in_the_recovery() {
+    let duel = Duel::new("l-2013", Party::Bob);
+    let circuits = duel.cut_in(Stage::Recovery).one_evaluated();
+    duel.assert_caught(Check::SingleChoice, InconsistentInput { circuits, bit: 7 });
+
+    let duel = Duel::new("l-hke", Party::Bob);
+    let cut = duel.cut_in(Stage::Recovery);
+    duel.assert_caught(Check::CheckCircuit, WrongFunction { circuits: cut.one_checked() });
+    duel.assert_caught(Check::OutputShares, ForgedShares { circuits: cut.one_checked() });
+    duel.assert_caught(Check::InputConsistency, InconsistentInput { circuits: cut.all_evaluated(), bit: 7 });
+    duel.assert_harmless(&[WrongFunction { circuits: cut.one_evaluated() }]);
+}
