@@ -9,7 +9,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ['tests/**/*.ts', '*.ts'], extends: [typescript.configs.recommended] },
   {
-    files: ['{ts,server,web}/**/*.ts'],
+    files: ['{ts,server,results,web}/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },

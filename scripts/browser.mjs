@@ -15,7 +15,10 @@ async function findChromium() {
 function installWithApt() {
   if (process.getuid?.() !== 0 || !ask('apt-get', ['--version'])) return false;
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return attempt('apt-get', ['update', '-qq']) && attempt('apt-get', ['install', '-y', '-qq', 'chromium'], { env });
+  return (
+    attempt('apt-get', ['update', '-qq']) &&
+    attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], { env })
+  );
 }
 
 /** The path of a Chromium. */

@@ -3,21 +3,30 @@ import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, runPackage } from './shell.mjs';
 
+const CORES = [
+  { generated: 'ts/generated', worker: 'worker', module: 'cutchoose.wasm' },
+  { generated: 'ts/generated/lab', worker: 'lab-worker', module: 'cutchoose-lab.wasm' },
+];
+
 export async function buildPackage() {
   const { build } = await import('esbuild');
   rmSync(join(root, 'dist'), { recursive: true, force: true });
 
   /**
    * @param {'node' | 'browser'} platform
-   * @param {Record<string, string>} entries
+   * @param {Record<string, string>} entryPoints
    * @param {import('esbuild').BuildOptions} options
    */
-  const bundle = (platform, entries, options) =>
+  const bundle = (platform, entryPoints, { alias, ...options }) =>
     build({
       absWorkingDir: root,
-      entryPoints: { index: 'ts/index.ts', worker: `ts/platform/${platform}-worker.ts`, ...entries },
+      entryPoints,
       outdir: `dist/${platform}`,
-      alias: { '#platform': `./ts/platform/${platform}.ts` },
+      alias: {
+        '#platform': `./ts/platform/${platform}/index.ts`,
+        '#lab-platform': `./ts/platform/${platform}/lab.ts`,
+        ...alias,
+      },
       platform,
       bundle: true,
       format: 'esm',
@@ -25,14 +34,26 @@ export async function buildPackage() {
       logLevel: 'warning',
       ...options,
     });
+
+  // Split, so that the entries share one registry of circuits and connections, and one class of error.
+  const entries = { index: 'ts/index.ts', lab: 'ts/lab/index.ts' };
   const nodeEntries = { server: 'server/index.ts', cli: 'ts/cli/main.ts', 'bench-party': 'ts/cli/bench/party.ts' };
-  await bundle('node', nodeEntries, {
-    splitting: true,
-    external: ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv'],
-  });
-  await bundle('browser', {}, {});
+  const external = ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv'];
+  await bundle('node', { ...entries, ...nodeEntries }, { splitting: true, external });
+  await bundle('browser', entries, { splitting: true });
   chmodSync(join(root, 'dist/node/cli.js'), 0o755);
-  copyFileSync(join(root, 'ts/generated/core_bg.wasm'), join(root, 'dist/cutchoose.wasm'));
+
+  for (const { generated, worker, module } of CORES) {
+    for (const platform of /** @type {const} */ (['node', 'browser'])) {
+      const alias = { '#core': `./${generated}/core.js` };
+      await bundle(platform, { [worker]: `ts/platform/${platform}/worker.ts` }, { alias });
+    }
+    copyFileSync(join(root, generated, 'core_bg.wasm'), join(root, 'dist', module));
+  }
+
+  // What the benchmark puts into an HTML report.
+  const report = { outdir: 'dist/report', format: /** @type {const} */ ('iife'), minify: true };
+  await bundle('browser', { script: 'web/src/compare/report.ts', style: 'web/src/styles/report.css' }, report);
 
   runPackage('typescript', 'tsc', ['--project', 'tsconfig.types.json']);
   runPackage('vite', 'vite', ['build', 'web', '--logLevel', 'warn']);

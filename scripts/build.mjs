@@ -35,6 +35,7 @@ await ifStale(
       'tsconfig.types.json',
       'ts',
       'server',
+      'results',
       'web',
       'scripts/build-package.mjs',
     ],

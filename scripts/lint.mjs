@@ -17,6 +17,7 @@ if (!fix) {
   const strictly = ['--locked', '--all-targets', '--', '--deny', 'warnings'];
   run('cargo', ['clippy', '--package', 'cutchoose-core', ...strictly]);
   run('cargo', ['clippy', '--package', 'cutchoose-wasm', '--target', TARGET, ...strictly]);
+  run('cargo', ['clippy', '--package', 'cutchoose-wasm', '--target', TARGET, '--features', 'lab', ...strictly]);
   say('ESLint and tsc');
   runPackage('eslint', 'eslint', ['--max-warnings', '0', '.']);
   runPackage('typescript', 'tsc', ['--project', 'tsconfig.json']);

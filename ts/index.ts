@@ -9,7 +9,7 @@ export type { ConnectOptions } from './connection/connect.js';
 export type { Connection, RunOptions, RunResult } from './connection/connection.js';
 export { runLocal } from './connection/local.js';
 export type { LocalOptions, LocalResult } from './connection/local.js';
-export type { Costs, GarbledCircuit, Phase, Progress, Report } from './connection/report.js';
+export type { Costs, GarbledCircuit, Phase, Progress, Report, Stage } from './connection/report.js';
 export { CutChooseError } from './errors.js';
 export type { ErrorCode } from './errors.js';
 export { estimate } from './estimate.js';

@@ -39,7 +39,9 @@ export interface Parameters {
   reveal: Audience;
   /** In cut-and-choose, how many circuits a builder garbles. */
   circuits?: number;
-  /** In cut-and-choose, the exact probability that the best cheat succeeds. */
+  /** With cheating recovery, how many more it garbles for that. */
+  recoveryCircuits?: number;
+  /** In cut-and-choose, the exact probability that the best cheat with false circuits succeeds. */
   cheatingBound?: number;
 }
 

@@ -3,7 +3,7 @@ import { requireOneOf, requireOptions } from '../arguments.js';
 import type { CircuitDescription } from '../core/messages.js';
 import { askCore } from '../core/pool.js';
 import { invalidInput } from '../errors.js';
-import { type Audience, type Party, perParty } from '../parties.js';
+import { type Audience, type Party, includes, perParty } from '../parties.js';
 import { fromCoreType } from '../values/core-types.js';
 import { decodeFields } from '../values/decode.js';
 import { encodeFields, requireKnownInputs } from '../values/encode.js';
@@ -61,6 +61,11 @@ export function requireCircuit(value: unknown): { circuit: Circuit; encoded: Uin
 
 export function inputsOf(circuit: Circuit, party: Party): CircuitInput[] {
   return circuit.inputs.filter((input) => input.party === party);
+}
+
+/** The outputs that `party` learns in a run that reveals to `reveal`. */
+export function outputsOf(circuit: Circuit, party: Party, reveal: Audience): CircuitOutput[] {
+  return circuit.outputs.filter(({ to }) => includes(to, party) && includes(reveal, party));
 }
 
 export function createCircuit<I extends InputShape, O extends OutputShape>(

@@ -1,7 +1,7 @@
 // `cutchoose circuit`: looking at circuits, with no peer.
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { type BitOrder, estimate, protocols } from '../index.js';
+import { type BitOrder, type CutChooseError, estimate, protocols } from '../index.js';
 import { fileError } from './files.js';
 import { CIRCUIT_HELP, bitOrderFlag, hexFlag, inputFlag, inputsFileFlag, jsonFlag } from './flags.js';
 import { loadCircuit } from './load-circuit.js';
@@ -42,7 +42,11 @@ async function info(spec: string, flags: Flags): Promise<void> {
   const { id, stats } = circuit;
   const inputs = circuit.inputs.map((input) => ({ ...input, type: input.type.toString() }));
   const outputs = circuit.outputs.map((output) => ({ ...output, type: output.type.toString() }));
-  const estimates = await Promise.all(protocols.map(({ id }) => estimate({ circuit, protocol: id })));
+  // A protocol that adds keys or pads to an input can take it past the limit, and is then left out.
+  const unlessTooLarge = (error: CutChooseError): [] | Promise<never> =>
+    error.code === 'LIMIT_EXCEEDED' ? [] : Promise.reject(error);
+  const estimating = protocols.map(({ id }) => estimate({ circuit, protocol: id }).catch(unlessTooLarge));
+  const estimates = (await Promise.all(estimating)).flat();
   if (flags.json) return printJson({ id, inputs, outputs, stats, estimates });
 
   console.log(`id     ${id}`);
@@ -54,9 +58,9 @@ async function info(spec: string, flags: Flags): Promise<void> {
     ...outputs.map(({ name, to, type, bits }) => [name, `output to ${to}`, type, formatCount(bits)]),
   ];
   console.log(formatTable(['Value', 'Role', 'Type', 'Bits'], values, 3));
-  const costs = estimates.map(({ protocol, bytes, rounds, memoryBytes }) => [
+  const costs = estimates.map(({ protocol, exact, bytes, rounds, memoryBytes }) => [
     protocol,
-    formatCount(bytes),
+    `${exact ? '' : 'about '}${formatCount(bytes)}`,
     formatCount(rounds),
     formatCount(memoryBytes / 1e6),
   ]);

@@ -1,6 +1,7 @@
 // Reading what the user names: a file, or stdin for `-`.
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { decodeText } from '../../results/files.js';
 import { MAX_FILE_BYTES } from '../circuit/parse.js';
 import { CutChooseError, invalidInput } from '../errors.js';
 
@@ -42,11 +43,9 @@ export async function readBytes(path: string): Promise<Buffer> {
   }
 }
 
-/** UTF-8, or the UTF-16 that PowerShell writes, without the spaces and line ends around it. */
+/** Without the spaces and line ends around it. */
 export async function readText(path: string): Promise<string> {
-  const bytes = await readBytes(path);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return new TextDecoder(encoding).decode(bytes).trim();
+  return decodeText(await readBytes(path));
 }
 
 /** `@FILE` stands for that file's text, which keeps a secret out of the shell's history and the process list. */

@@ -11,6 +11,13 @@ export function wholeNumber(least: number, most = Infinity): (text: string) => n
   };
 }
 
+export function decimal(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most}, with no unit.`);
+  };
+}
+
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -22,8 +29,8 @@ export const securityFlag = (): Option =>
     .argParser(wholeNumber(1, 128))
     .default(40);
 
-export const revealFlag = (): Option =>
-  new Option('--reveal <who>', 'who learns the outputs').choices(['both', 'alice', 'bob']).default('both');
+export const revealFlag = (description: string): Option =>
+  new Option('--reveal <who>', description).choices(['both', 'alice', 'bob']);
 
 export const bitOrderFlag = (): Option =>
   new Option('--bit-order <order>', 'which end of each value is on its first wire in a circuit file').choices([

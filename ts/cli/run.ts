@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../server/listen.js';
 import { type Audience, type BitOrder, type Party, type ProtocolId, connect, createCode, protocols } from '../index.js';
+import { HONEST } from '../connection/engine.js';
 import { readRequest } from '../connection/request.js';
 import { PARTIES, peerOf } from '../parties.js';
 import { textOrFile } from './files.js';
@@ -53,7 +54,7 @@ export function addRunCommand(program: Command): void {
         .default('auto'),
     )
     .addOption(flag.securityFlag())
-    .addOption(flag.revealFlag())
+    .addOption(flag.revealFlag('who learns the outputs').default('both'))
     .addOption(flag.bitOrderFlag())
     .option('--timeout <seconds>', "how long to bear the other party's absence or silence", flag.wholeNumber(1), 600)
     .option('-q, --quiet', 'show no progress')
@@ -69,7 +70,7 @@ async function run(spec: string, flags: Flags): Promise<void> {
   const circuit = await loadCircuit(spec, flags.bitOrder);
   const options = { circuit, inputs: await readInputs(circuit, flags), protocol, statisticalSecurity, reveal };
   // A mistake shows now, and not after the other party has arrived.
-  readRequest(options, party, Infinity);
+  readRequest(options, party, Infinity, HONEST);
 
   const code = flags.code === undefined ? createCode() : await textOrFile(flags.code);
   if (flags.code === undefined) console.error(`Give this code to ${peerOf(party)}, and to nobody else: ${code}`);
@@ -85,6 +86,8 @@ async function run(spec: string, flags: Flags): Promise<void> {
     say(
       `${report.protocol} took ${formatCount(wallMs)} ms, sent ${formatCount(bytesSent)} bytes and received ${formatCount(bytesReceived)}.`,
     );
+    if (report.circuits?.some(({ fate }) => fate === 'outvoted'))
+      say(`${peerOf(party)} sent bad circuits, which did not count. Do not let on: that may tell a bit of your input.`);
     if (Object.keys(outputs).length === 0) say(`Only ${peerOf(party)} learns the result.`);
     printOutputs(circuit, outputs, flags, { report });
   } finally {

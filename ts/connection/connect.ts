@@ -1,5 +1,5 @@
 import { requireOneOf, requireOptions, requireSignal, requireTimeout } from '../arguments.js';
-import { warmUp } from '../core/pool.js';
+import { corePool } from '../core/pool.js';
 import { CutChooseError, aborted, invalidInput, toCutChooseError } from '../errors.js';
 import { type Code, parseCode } from '../pairing/code.js';
 import { pair } from '../pairing/pair.js';
@@ -53,7 +53,7 @@ export async function connect<P extends Party>(options: ConnectOptions<P>): Prom
     cleanUps.push(after(timeoutMs, () => reject(timedOut(pipe, timeoutMs))));
     cleanUps.push(onAbort(signal, (signal) => reject(aborted(signal))));
   });
-  warmUp();
+  corePool.warmUp();
   try {
     return createConnection(await Promise.race([pair(pipe, party, code), givingUp]), party, timeoutMs);
   } catch (thrown) {

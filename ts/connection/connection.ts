@@ -1,10 +1,11 @@
 import type { Circuit } from '../circuit/circuit.js';
 import type { InputShape, InputsOf, OutputShape, OutputsOf } from '../circuit/shapes.js';
-import { CutChooseError, aborted, toCutChooseError } from '../errors.js';
+import { CutChooseError, aborted, invalidInput, toCutChooseError } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
 import type { ProtocolOptions } from '../protocols.js';
 import type { Pipe } from '../transport/pipe.js';
 import { onAbort, serially } from '../waiting.js';
+import { type Engine, HONEST } from './engine.js';
 import { Peer } from './peer.js';
 import type { Progress, Report } from './report.js';
 import { type Request, readRequest } from './request.js';
@@ -50,21 +51,23 @@ export interface Connection<P extends Party = Party> {
   close(): Promise<void>;
 }
 
+const queues = new WeakMap<object, (options: unknown, engine: Engine) => Promise<Outcome>>();
+
 export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutMs: number): Connection<P> {
   const peer = new Peer(pipe);
   const inTurn = serially();
   let runs = 0;
 
-  function read(options: unknown): Request | CutChooseError {
+  function read(options: unknown, engine: Engine): Request | CutChooseError {
     try {
-      return readRequest(options, party, timeoutMs);
+      return readRequest(options, party, timeoutMs, engine);
     } catch (thrown) {
       return toCutChooseError(thrown);
     }
   }
 
-  async function enqueue(options: unknown): Promise<Outcome> {
-    const [number, request] = [runs++, read(options)];
+  async function enqueue(options: unknown, engine: Engine): Promise<Outcome> {
+    const [number, request] = [runs++, read(options, engine)];
     const accepted = request instanceof CutChooseError ? undefined : request;
     const stopWatching = onAbort(accepted?.signal, (signal) => peer.fail(aborted(signal)));
     try {
@@ -75,13 +78,21 @@ export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutM
     }
   }
 
-  return Object.freeze({
+  const connection = Object.freeze({
     party,
     closed: peer.closed,
-    run: enqueue as Connection<P>['run'],
+    run: ((options: unknown) => enqueue(options, HONEST)) as Connection<P>['run'],
     async close() {
       peer.close();
       await peer.closed;
     },
   });
+  queues.set(connection, enqueue);
+  return connection;
+}
+
+/** `connection.run` with another engine. */
+export function runWithEngine(connection: object, options: unknown, engine: Engine): Promise<Outcome> {
+  const enqueue = queues.get(connection);
+  return enqueue?.(options, engine) ?? Promise.reject(invalidInput('Give a connection from `connect`, and await it.'));
 }

@@ -1,5 +1,5 @@
 // Carries one agreed run's frames between the worker and the peer, with flow control and a watch on the peer's silence.
-import type { Finished, Snapshot, Update } from '../core/messages.js';
+import type { CoreCheat, Finished, Snapshot, Update } from '../core/messages.js';
 import type { CoreWorker } from '../core/worker.js';
 import { malformed } from '../errors.js';
 import type { Agreed } from './agree.js';
@@ -33,9 +33,9 @@ export class Exchange {
    * Resolves when both cores have finished, so a run that fails in either fails on both sides. Only the loss of the
    * very last notice, which no protocol can rule out, leaves one side with a result and the other without.
    */
-  async complete(onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+  async complete(cheats: CoreCheat[], onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
     try {
-      const [finished] = await Promise.all([this.#compute(onSnapshot), this.#listen()]);
+      const [finished] = await Promise.all([this.#compute(cheats, onSnapshot), this.#listen()]);
       if (this.#incoming.read !== this.#incoming.received) throw malformed('more than the protocol has');
       return finished;
     } finally {
@@ -43,9 +43,9 @@ export class Exchange {
     }
   }
 
-  async #compute(onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+  async #compute(cheats: CoreCheat[], onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
     const { party, input } = this.#request;
-    const start = { party, input, transcript: this.#agreed.transcript, credit: WINDOW_FRAMES };
+    const start = { party, input, transcript: this.#agreed.transcript, credit: WINDOW_FRAMES, cheats };
     const finished = await this.#worker.request('run', start, (update) => {
       this.#forward(update);
       if (update.snapshot) onSnapshot(update.snapshot);

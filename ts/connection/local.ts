@@ -1,18 +1,14 @@
 import { requireOptions } from '../arguments.js';
 import { type Circuit, inputsOf, requireCircuit } from '../circuit/circuit.js';
 import type { AllInputs, InputShape, OutputShape, OutputsOf } from '../circuit/shapes.js';
-import type { CutChooseError } from '../errors.js';
-import { type Audience, PARTIES, type Party } from '../parties.js';
+import { CutChooseError, toCutChooseError } from '../errors.js';
+import type { Audience, Party } from '../parties.js';
 import { type ProtocolOptions, RUN_OPTIONS } from '../protocols.js';
 import { requireKnownInputs } from '../values/encode.js';
 import { linkedPipes } from '../transport/linked.js';
-import {
-  type ControlOptions,
-  type RunOptions,
-  type RunResult,
-  type WithInputs,
-  createConnection,
-} from './connection.js';
+import { type ControlOptions, type RunResult, type WithInputs, createConnection, runWithEngine } from './connection.js';
+import { type Engine, HONEST } from './engine.js';
+import type { Outcome } from './run.js';
 
 export type LocalOptions<
   I extends InputShape = InputShape,
@@ -28,29 +24,35 @@ export type LocalResult<O extends OutputShape = OutputShape, R extends Audience 
 export async function runLocal<I extends InputShape, O extends OutputShape, R extends Audience = 'both'>(
   options: LocalOptions<I, O, R>,
 ): Promise<LocalResult<O, R>> {
-  const given = requireOptions(options, 'runLocal', RUN_OPTIONS);
+  const results = await settleLocally(requireOptions(options, 'runLocal', RUN_OPTIONS), { alice: HONEST, bob: HONEST });
+  const error = mostTelling(results);
+  if (error) throw error;
+  return results as LocalResult<O, R>;
+}
+
+type Settled = Record<Party, Outcome | CutChooseError>;
+
+/** How each party's run ended. */
+export async function settleLocally(given: Record<string, unknown>, engines: Record<Party, Engine>): Promise<Settled> {
   const { circuit } = requireCircuit(given.circuit);
   const values = Object.entries(requireKnownInputs(given.inputs, circuit.inputs, 'the circuit'));
   const pipes = linkedPipes();
 
-  const results = await Promise.allSettled(
-    PARTIES.map(async (party) => {
-      const inputs = Object.fromEntries(
-        values.filter(([name]) => inputsOf(circuit, party).some((input) => input.name === name)),
-      );
-      const connection = createConnection(pipes[party], party, Infinity);
-      try {
-        return [party, await connection.run({ ...given, inputs } as RunOptions)] as const;
-      } finally {
-        await connection.close();
-      }
-    }),
-  );
-  const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason as CutChooseError] : []));
-  // The party at which the failure happened has the better message.
-  const error = errors.find(({ remote }) => !remote) ?? errors[0];
-  if (error) throw error;
-  return Object.fromEntries(
-    results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
-  ) as LocalResult<O, R>;
+  async function play(party: Party): Promise<Outcome | CutChooseError> {
+    const inputs = Object.fromEntries(
+      values.filter(([name]) => inputsOf(circuit, party).some((input) => input.name === name)),
+    );
+    const connection = createConnection(pipes[party], party, Infinity);
+    const result = await runWithEngine(connection, { ...given, inputs }, engines[party]).catch(toCutChooseError);
+    await connection.close();
+    return result;
+  }
+  const [alice, bob] = await Promise.all([play('alice'), play('bob')]);
+  return { alice, bob };
+}
+
+/** The party at which a failure happened has the better message. */
+export function mostTelling(results: Settled): CutChooseError | undefined {
+  const errors = Object.values(results).filter((result) => result instanceof CutChooseError);
+  return errors.find(({ remote }) => !remote) ?? errors[0];
 }

@@ -18,16 +18,20 @@ export interface Phase extends Costs {
   name: string;
 }
 
+/** The computation of the users' function, or the small one that recovers a cheating builder's input. */
+export type Stage = 'main' | 'recovery';
+
 export interface GarbledCircuit {
   builder: Party;
-  /** Counted from 0 among its builder's circuits. */
+  stage: Stage;
+  /** Counted from 0 among its builder's circuits of that stage. */
   index: number;
   /**
-   * `pending` and `committed` appear only in progress. An `outvoted` circuit was evaluated and gave something other
-   * than the result, so its builder cheated. Only its evaluator knows, and should not let on: whether a bad circuit
-   * misbehaves can depend on the evaluator's input.
+   * `pending`, `committed` and `caught` appear only in progress. An `outvoted` circuit was evaluated and gave something
+   * other than the result, so its builder cheated. Only its evaluator knows, and should not let on: whether a bad
+   * circuit misbehaves can depend on the evaluator's input.
    */
-  fate: 'pending' | 'committed' | 'checked' | 'evaluated' | 'outvoted';
+  fate: 'pending' | 'committed' | 'checked' | 'caught' | 'evaluated' | 'outvoted';
 }
 
 export interface Report extends Heading {
@@ -36,6 +40,11 @@ export interface Report extends Heading {
   total: Costs;
   /** In cut-and-choose, what became of each garbled circuit. */
   circuits?: GarbledCircuit[];
+  /**
+   * In Bob's report under a protocol with cheating recovery: whether Alice's circuits disagreed, so that the result was
+   * computed from her input. She does not know, and as with an `outvoted` circuit he should not let on.
+   */
+  inputRecovered?: boolean;
 }
 
 export interface Progress {
@@ -72,7 +81,8 @@ function summarise(snapshot: Snapshot): Pick<Report, 'phases' | 'total' | 'circu
 }
 
 export function toReport(choice: Choice, plan: Plan, snapshot: Snapshot): Report {
-  return { ...heading(choice, plan.parameters), ...summarise(snapshot) };
+  const recovery = snapshot.recovery && { inputRecovered: snapshot.recovery.happened };
+  return { ...heading(choice, plan.parameters), ...summarise(snapshot), ...recovery };
 }
 
 /** Bytes count toward the fraction too, so that it moves for a party that is only waiting for them. */

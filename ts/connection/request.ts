@@ -5,17 +5,19 @@ import { invalidInput } from '../errors.js';
 import type { Party } from '../parties.js';
 import { type Choice, RUN_OPTIONS, readChoice } from '../protocols.js';
 import { encodeFields, requireKnownInputs } from '../values/encode.js';
+import type { Engine } from './engine.js';
 import type { Progress } from './report.js';
 
 export interface Request extends Choice {
   party: Party;
+  engine: Engine;
   input: Uint8Array;
   onProgress: ((progress: Progress) => void) | undefined;
   signal: AbortSignal | undefined;
   timeoutMs: number;
 }
 
-export function readRequest(options: unknown, party: Party, defaultTimeoutMs: number): Request {
+export function readRequest(options: unknown, party: Party, defaultTimeoutMs: number, engine: Engine): Request {
   const given = requireOptions(options, 'run', RUN_OPTIONS);
   const choice = readChoice(given);
   const fields = inputsOf(choice.circuit, party);
@@ -24,6 +26,7 @@ export function readRequest(options: unknown, party: Party, defaultTimeoutMs: nu
   return {
     ...choice,
     party,
+    engine,
     input: encodeFields(fields, requireKnownInputs(given.inputs, fields, party)),
     onProgress: given.onProgress as Request['onProgress'],
     signal: requireSignal(given.signal),

@@ -1,9 +1,8 @@
 // One run, from its turn on the connection to its result.
-import type { Plan } from '../core/messages.js';
-import { withWorker } from '../core/pool.js';
+import { outputsOf } from '../circuit/circuit.js';
+import type { CoreCheat, Plan } from '../core/messages.js';
 import type { CoreWorker } from '../core/worker.js';
 import { CutChooseError, toCutChooseError } from '../errors.js';
-import { includes } from '../parties.js';
 import { decodeFields } from '../values/decode.js';
 import type { OutputValue } from '../values/types.js';
 import { agree } from './agree.js';
@@ -25,7 +24,7 @@ export async function run(peer: Peer, number: number, request: Request | CutChoo
     outcome =
       request instanceof CutChooseError
         ? decline(peer, number, request)
-        : await withWorker((worker) => attempt(peer, number, request, worker));
+        : await request.engine.pool.withWorker((worker) => attempt(peer, number, request, worker));
   } catch (thrown) {
     const error = toCutChooseError(thrown);
     peer.fail(error);
@@ -45,13 +44,14 @@ async function attempt(
   if (peer.stopped) throw peer.stopped;
   peer.onStop = (error) => worker.destroy(error);
   try {
-    const plan = await worker
+    const prepared = await worker
       .request('prepare', request.terms)
+      .then((plan) => ({ plan, cheats: request.engine.cheatsFor?.(request, plan) ?? [] }))
       .catch((error: CutChooseError) => decline(peer, number, error));
-    if (plan instanceof CutChooseError) return plan;
+    if (prepared instanceof CutChooseError) return prepared;
     const agreed = await agree(peer, number, request);
     if (agreed instanceof CutChooseError) return agreed;
-    return await compute(peer, request, plan, new Exchange(peer, worker, request, agreed));
+    return await compute(peer, request, prepared, new Exchange(peer, worker, request, agreed));
   } finally {
     peer.onStop = undefined;
   }
@@ -63,7 +63,12 @@ function decline(peer: Peer, run: number, error: CutChooseError): CutChooseError
   return error;
 }
 
-async function compute(peer: Peer, request: Request, plan: Plan, exchange: Exchange): Promise<Outcome> {
+async function compute(
+  peer: Peer,
+  request: Request,
+  { plan, cheats }: { plan: Plan; cheats: CoreCheat[] },
+  exchange: Exchange,
+): Promise<Outcome> {
   const { party, circuit, terms, onProgress } = request;
   let phases: string[] = [];
   const notify = (progress: Progress): void => {
@@ -79,7 +84,7 @@ async function compute(peer: Peer, request: Request, plan: Plan, exchange: Excha
     }
   };
   const { output, snapshot } = await exchange
-    .complete((snapshot) => notify(toProgress(party, plan, snapshot)))
+    .complete(cheats, (snapshot) => notify(toProgress(party, plan, snapshot)))
     .catch((thrown: unknown) => {
       const error = peer.stopped ?? toCutChooseError(thrown);
       throw plan.cutPhase !== undefined && phases.includes(plan.cutPhase) ? flagIfEvasive(error) : error;
@@ -87,8 +92,11 @@ async function compute(peer: Peer, request: Request, plan: Plan, exchange: Excha
   notify({ ...toProgress(party, plan, snapshot), fraction: 1 });
   if (peer.stopped?.code === 'ABORTED') throw peer.stopped;
 
-  const mine = circuit.outputs.filter(({ to }) => includes(to, party) && includes(terms.reveal, party));
-  return { outputs: decodeFields(mine, output), report: toReport(request, plan, snapshot) };
+  request.engine.onFinished?.(snapshot);
+  return {
+    outputs: decodeFields(outputsOf(circuit, party, terms.reveal), output),
+    report: toReport(request, plan, snapshot),
+  };
 }
 
 /** A cheater who sees that its bad circuits will be opened can leave instead, so leaving then must not look innocent. */

@@ -1,6 +1,6 @@
 // Steps one run inside a worker, and holds the clock that the core lacks.
+import type { Run } from '#core';
 import { malformed } from '../errors.js';
-import type { Run } from '../generated/core.js';
 import type { Bytes, Delivery, Finished, FromWorker, Snapshot } from './messages.js';
 
 /** What a worker needs from its platform. */
@@ -35,6 +35,16 @@ export class Driver {
   }
 
   async finish(): Promise<Finished> {
+    try {
+      return await this.#drive();
+    } catch (thrown) {
+      // A failed check has marked the circuits that it caught. After a trap, which is an `Error`, nothing can be read.
+      if (!(thrown instanceof Error)) this.#post([], false, this.#snapshot());
+      throw thrown;
+    }
+  }
+
+  async #drive(): Promise<Finished> {
     for (let sliceStart = performance.now(); ;) {
       const working = this.#step();
       const output = this.#run.takeOutput();
@@ -70,7 +80,10 @@ export class Driver {
     if (frames.length === 0 && !waiting && !pause && !isNewPhase) return;
 
     const isDue = isNewPhase || performance.now() - this.#lastSnapshot.at >= SNAPSHOT_EVERY_MS;
-    const snapshot = mayShow && isDue ? this.#snapshot() : undefined;
+    this.#post(frames, waiting, mayShow && isDue ? this.#snapshot() : undefined);
+  }
+
+  #post(frames: Bytes[], waiting: boolean, snapshot: Snapshot | undefined): void {
     const buffers = frames.map((frame) => frame.buffer);
     this.#host.post({ kind: 'update', frames, framesRead: this.#run.framesRead, waiting, snapshot }, buffers);
   }
@@ -78,11 +91,11 @@ export class Driver {
   #snapshot(): Snapshot {
     const now = performance.now();
     this.#lastSnapshot = { at: now, phases: this.#clocks.length };
-    const { phases, circuits } = this.#run.snapshot() as Snapshot;
+    const { phases, ...rest } = this.#run.snapshot() as Snapshot;
     const timed = phases.map((phase, index) => {
       const { start, cpuMs } = this.#clocks[index] ?? { start: now, cpuMs: 0 };
       return { ...phase, wallMs: (this.#clocks[index + 1]?.start ?? now) - start, cpuMs };
     });
-    return { phases: timed, circuits };
+    return { phases: timed, ...rest };
   }
 }

@@ -1,6 +1,6 @@
 // What the caller's thread and a worker say to each other. Wires travel one to a byte.
 import type { CircuitStats } from '../circuit/circuit.js';
-import type { GarbledCircuit, Phase } from '../connection/report.js';
+import type { GarbledCircuit, Phase, Stage } from '../connection/report.js';
 import type { ErrorCode } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
 import type { CoreType } from '../values/core-types.js';
@@ -30,8 +30,9 @@ export interface Terms {
 }
 
 export interface Plan {
-  parameters: { circuits?: number; cheatingBound?: number };
+  parameters: { circuits?: number; recoveryCircuits?: number; cheatingBound?: number };
   phases: { name: string; bytesSent: Record<Party, number>; work: Record<Party, number> }[];
+  exact: boolean;
   cutPhase?: string;
   rounds: number;
   memoryBytes: number;
@@ -41,6 +42,14 @@ export interface Plan {
 export interface Snapshot {
   phases: (Phase & { work: number })[];
   circuits: GarbledCircuit[];
+  /** Only the lab's module gives the `input`. */
+  recovery?: { happened: boolean; input?: boolean[] };
+}
+
+export interface CoreCheat {
+  kind: string;
+  circuits?: { stage: Stage; indices: number[] };
+  bit?: number;
 }
 
 export interface Finished {
@@ -57,7 +66,7 @@ export interface Requests {
   plan: [Terms, Plan];
   /** Like `plan`, but it refuses what would not fit, and keeps the lowered circuit for `run`. */
   prepare: [Terms, Plan];
-  run: [{ party: Party; transcript: Uint8Array; input: Uint8Array; credit: number }, Finished];
+  run: [{ party: Party; transcript: Uint8Array; input: Uint8Array; credit: number; cheats: CoreCheat[] }, Finished];
 }
 
 export type Method = keyof Requests;

@@ -1,31 +1,56 @@
 // Keeps a few workers warm. An idle one does not keep Node running.
+import { platform } from '#platform';
 import { CutChooseError, toCutChooseError } from '../errors.js';
+import type { Loader } from '../platform/platform.js';
 import { serially } from '../waiting.js';
 import type { Method, Requests } from './messages.js';
 import { CoreWorker } from './worker.js';
 
 const MAX_IDLE = 4;
-const idle: CoreWorker[] = [];
 
-/** Lends a worker to `task`. There is no cap, since two runs in one process may each be waiting for the other. */
-export async function withWorker<T>(task: (worker: CoreWorker) => Promise<T>): Promise<T> {
-  let worker = idle.pop();
-  try {
-    if (!worker?.isReusable) worker = new CoreWorker();
-    await worker.ready();
-    return await task(worker);
-  } catch (thrown) {
-    throw toCutChooseError(thrown);
-  } finally {
-    if (worker?.isReusable && idle.length < MAX_IDLE) idle.push(worker);
-    else worker?.destroy(new CutChooseError('ABORTED', 'The worker was retired.'));
+/** The workers of one build of the core. */
+export class Pool {
+  readonly #loader: Loader;
+  readonly #idle: CoreWorker[] = [];
+  #compiled: Promise<WebAssembly.Module> | undefined;
+
+  constructor(loader: Loader) {
+    this.#loader = loader;
+  }
+
+  /** Lends a worker to `task`. There is no cap, since two runs in one process may each be waiting for the other. */
+  async withWorker<T>(task: (worker: CoreWorker) => Promise<T>): Promise<T> {
+    let worker = this.#idle.pop();
+    try {
+      if (!worker?.isReusable) worker = new CoreWorker(this.#loader, () => this.#compileOnce());
+      await worker.ready();
+      return await task(worker);
+    } catch (thrown) {
+      throw toCutChooseError(thrown);
+    } finally {
+      if (worker?.isReusable && this.#idle.length < MAX_IDLE) this.#idle.push(worker);
+      else worker?.destroy(new CutChooseError('ABORTED', 'The worker was retired.'));
+    }
+  }
+
+  /** Starts a worker now, so that it is ready when a run needs it. A failure shows when one does. */
+  warmUp(): void {
+    if (this.#idle.length === 0) this.withWorker(() => Promise.resolve()).catch(() => {});
+  }
+
+  /** The module is compiled once for all workers. A failure, such as a lost download, is not remembered. */
+  #compileOnce(): Promise<WebAssembly.Module> {
+    return (this.#compiled ??= this.#loader.compile().catch((cause: unknown) => {
+      this.#compiled = undefined;
+      if (!(cause instanceof WebAssembly.CompileError)) throw cause;
+      const cure =
+        'It needs WebAssembly SIMD (Chrome 96, Firefox 114, Safari 16.4 or later), and `wasm-unsafe-eval` under a Content-Security-Policy.';
+      throw new CutChooseError('UNSUPPORTED', `The core could not be compiled. ${cure}`, { cause });
+    }));
   }
 }
 
-/** Starts a worker now, so that it is ready when a run needs it. A failure shows when one does. */
-export function warmUp(): void {
-  if (idle.length === 0) withWorker(() => Promise.resolve()).catch(() => {});
-}
+export const corePool = new Pool(platform.core);
 
 const inTurn = serially();
 
@@ -34,5 +59,5 @@ export function askCore<M extends Exclude<Method, 'prepare' | 'run'>>(
   method: M,
   argument: Requests[M][0],
 ): Promise<Requests[M][1]> {
-  return inTurn(() => withWorker((worker) => worker.request(method, argument)));
+  return inTurn(() => corePool.withWorker((worker) => worker.request(method, argument)));
 }

@@ -1,7 +1,8 @@
-// The worker's side: the only code that touches the WebAssembly module.
+// The worker's side: the only code that touches the WebAssembly module. The build points `#core` at the
+// bindings of the shipped module, or of the lab's.
+import * as core from '#core';
 import { isRecord } from '../arguments.js';
 import { toCutChooseError } from '../errors.js';
-import * as core from '../generated/core.js';
 import { Driver, type Host } from './driver.js';
 import type { CircuitDescription, Failure, Method, Plan, Requests, Terms, ToWorker } from './messages.js';
 
@@ -31,9 +32,9 @@ export function serve(host: Host): (message: ToWorker) => void {
       computation.requireRoom();
       return computation.plan() as Plan;
     },
-    async run({ party, transcript, input, credit }) {
+    async run({ party, transcript, input, credit, cheats }) {
       if (!prepared) throw new Error('a run was started before it was prepared');
-      const run = prepared.start(party, transcript, input);
+      const run = prepared.start(party, transcript, input, cheats);
       input.fill(0);
       run.grant(credit);
       try {

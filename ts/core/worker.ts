@@ -1,24 +1,10 @@
 // A worker as the caller's thread sees it.
-import { platform } from '#platform';
 import { CutChooseError, toCutChooseError } from '../errors.js';
-import type { Thread } from '../platform/platform.js';
+import type { Loader, Thread } from '../platform/platform.js';
 import type { Delivery, FromWorker, Method, Requests, Update } from './messages.js';
 
 /** WebAssembly memory never shrinks, so a worker that has grown past this is not kept. */
 const MAX_IDLE_MEMORY = 96 * 2 ** 20;
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-/** The module is compiled once for all workers. A failure, such as a lost download, is not remembered. */
-function compileOnce(): Promise<WebAssembly.Module> {
-  return (compiled ??= platform.compile().catch((cause: unknown) => {
-    compiled = undefined;
-    if (!(cause instanceof WebAssembly.CompileError)) throw cause;
-    const cure =
-      'It needs WebAssembly SIMD (Chrome 96, Firefox 114, Safari 16.4 or later), and `wasm-unsafe-eval` under a Content-Security-Policy.';
-    throw new CutChooseError('UNSUPPORTED', `The core could not be compiled. ${cure}`, { cause });
-  }));
-}
 
 interface Pending {
   resolve(value: unknown): void;
@@ -33,13 +19,13 @@ export class CoreWorker {
   #memoryBytes = 0;
   readonly #loaded: Promise<void>;
 
-  constructor() {
-    this.#thread = platform.spawn({
+  constructor(loader: Loader, compile: () => Promise<WebAssembly.Module>) {
+    this.#thread = loader.spawn({
       onMessage: (message) => this.#receive(message),
       onError: (error) => this.destroy(toCutChooseError(error)),
     });
     this.#thread.keepAlive(false);
-    this.#loaded = compileOnce()
+    this.#loaded = compile()
       .then((module) => this.#thread.post({ kind: 'load', module }, []))
       .catch((error: unknown) => this.destroy(toCutChooseError(error)));
   }

@@ -9,8 +9,18 @@ export interface Thread {
   terminate(): void;
 }
 
-export interface Platform {
+export interface Listeners {
+  onMessage: (message: FromWorker) => void;
+  onError: (error: unknown) => void;
+}
+
+/** One build of the core: its module, and the worker script that goes with it. */
+export interface Loader {
   compile(): Promise<WebAssembly.Module>;
-  spawn(listeners: { onMessage: (message: FromWorker) => void; onError: (error: unknown) => void }): Thread;
+  spawn(listeners: Listeners): Thread;
+}
+
+export interface Platform {
+  core: Loader;
   openSocket(url: string): WebSocketLike;
 }

@@ -21,3 +21,13 @@ export function setHint(hint: HTMLElement, text: string, tone: '' | 'warn' | 'ba
   hint.textContent = text;
   hint.className = `hint ${tone}`;
 }
+
+/** A table row whose first cell heads it. */
+export function tableRow(head: string, cells: string[], className = ''): HTMLElement {
+  const rest = cells.map((text) => element('td', {}, text));
+  return element('tr', { class: className }, element('th', { scope: 'row' }, head), ...rest);
+}
+
+export function tableHead(titles: string[]): HTMLElement {
+  return element('thead', {}, element('tr', {}, ...titles.map((text) => element('th', { scope: 'col' }, text))));
+}

@@ -17,7 +17,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatTime(ms: number): string {
-  return ms < 999.5 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(2)} s`;
+  return ms < 999.5 ? `${ms.toFixed(0)} ms` : `${(ms / 1000).toFixed(ms < 99_995 ? 2 : 1)} s`;
 }
 
 export function formatOdds(probability: number): string {

@@ -1,25 +1,26 @@
 // Measures one circuit under one protocol: two new processes, a real relay, and a new connection for each run.
 import { isDeepStrictEqual } from 'node:util';
-import { inputsOf } from '../../circuit/circuit.js';
+import type { CaseResult } from '../../../results/format.js';
+import { type Subject, summarise } from '../../../results/summarise.js';
+import { describeLink } from '../../../results/words.js';
+import { createRelay } from '../../../server/index.js';
+import { inputsOf, outputsOf } from '../../circuit/circuit.js';
 import { CutChooseError } from '../../errors.js';
-import { type Audience, type Circuit, type Party, type ProtocolInfo, createCode } from '../../index.js';
-import { PARTIES, includes, perParty } from '../../parties.js';
-import { totalBits } from '../../values/encode.js';
+import { type Audience, type Party, createCode } from '../../index.js';
+import { PARTIES, perParty } from '../../parties.js';
 import { randomValues } from '../random-values.js';
-import { expectedOutputs } from './oracle.js';
-import { PartyProcess, type Sample } from './party-process.js';
-import type { CaseResult } from './results.js';
-import { spread, summarise } from './summarise.js';
+import { PartyProcess, type Played } from './party-process.js';
+import { startSlowLink } from './slow-link.js';
+import type { Loaded } from './subjects.js';
 
-export interface Case {
-  spec: string;
-  circuit: Circuit;
-  protocol: ProtocolInfo;
+export interface Case extends Subject, Loaded {
   statisticalSecurity: number;
   reveal: Audience;
   runs: number;
-  relay: string;
 }
+
+/** On a very slow link a heartbeat would wait behind the data for longer than the relay's usual patience. */
+const HEARTBEAT_MS = 3_600_000;
 
 async function both<T>(task: (party: Party) => Promise<T>): Promise<Record<Party, T>> {
   const [alice, bob] = await Promise.all([task('alice'), task('bob')]);
@@ -27,52 +28,44 @@ async function both<T>(task: (party: Party) => Promise<T>): Promise<Record<Party
 }
 
 export async function measure(setting: Case): Promise<CaseResult> {
-  const { spec, circuit, protocol, runs } = setting;
+  const relay = await createRelay({ port: 0, heartbeatMs: HEARTBEAT_MS });
+  const slowLink = describeLink(setting.link) ? await startSlowLink(relay.url, setting.link) : undefined;
   const processes = perParty(() => new PartyProcess());
   try {
-    await both((party) => processes[party].order('load', spec));
+    await both((party) => processes[party].order('load', setting.spec));
     // The first run is not timed: it lets the engine optimise the module.
-    const { alice: first } = await runOnce(setting, processes);
-    const samples: Record<Party, Sample>[] = [];
-    while (samples.length < runs) samples.push(await runOnce(setting, processes));
-    return {
-      circuit: spec,
-      andGates: circuit.stats.andGates,
-      inputBits: perParty((party) => totalBits(inputsOf(circuit, party))),
-      outputBits: totalBits(circuit.outputs),
-      protocol: protocol.id,
-      security: protocol.security,
-      proven: protocol.proven,
-      parameters: first.report.parameters,
-      runs,
-      wallMs: spread(samples.map(({ alice, bob }) => Math.max(alice.elapsedMs, bob.elapsedMs))),
-      bytes: spread(samples.map(({ alice: { report } }) => report.total.bytesSent + report.total.bytesReceived)).median,
-      parties: perParty((party) => summarise(samples.map((sample) => sample[party]))),
-    };
+    await runOnce(setting, processes, { alice: relay.url, bob: relay.url });
+    const relays = { alice: relay.url, bob: (slowLink ?? relay).url };
+    const runs: Record<Party, Played>[] = [];
+    while (runs.length < setting.runs) runs.push(await runOnce(setting, processes, relays));
+    return summarise(setting, runs);
   } finally {
     PARTIES.forEach((party) => processes[party].stop());
+    slowLink?.close();
+    await relay.close();
   }
 }
 
-async function runOnce(setting: Case, processes: Record<Party, PartyProcess>): Promise<Record<Party, Sample>> {
-  const { spec, circuit, protocol, statisticalSecurity, reveal, relay } = setting;
+async function runOnce(
+  { spec, circuit, oracle, protocol, statisticalSecurity, reveal }: Case,
+  processes: Record<Party, PartyProcess>,
+  relays: Record<Party, string>,
+): Promise<Record<Party, Played>> {
   const inputs = perParty((party) => randomValues(inputsOf(circuit, party)));
-  const expected = await expectedOutputs(spec, circuit, { ...inputs.alice, ...inputs.bob });
+  const expected = await oracle({ ...inputs.alice, ...inputs.bob });
 
   const code = createCode();
-  await both((party) => processes[party].order('connect', { relay, code, party }));
-  const samples = await both((party) =>
+  await both((party) => processes[party].order('connect', { relay: relays[party], code, party }));
+  const played = await both((party) =>
     processes[party].order('run', { protocol: protocol.id, statisticalSecurity, reveal, inputs: inputs[party] }),
   );
 
   for (const party of PARTIES) {
-    const due = circuit.outputs.filter(({ to }) => includes(to, party) && includes(reveal, party));
-    if (!isDeepStrictEqual(samples[party].outputs, Object.fromEntries(due.map(({ name }) => [name, expected[name]])))) {
-      throw new CutChooseError(
-        'MISMATCH',
-        `${protocol.id} gave ${party} a wrong output for ${spec}. This is a bug in cutchoose.`,
-      );
+    const due = Object.fromEntries(outputsOf(circuit, party, reveal).map(({ name }) => [name, expected[name]]));
+    if (!isDeepStrictEqual(played[party].outputs, due)) {
+      const message = `${protocol.id} gave ${party} a wrong output for ${spec}. This is a bug in cutchoose.`;
+      throw new CutChooseError('MISMATCH', message);
     }
   }
-  return samples;
+  return played;
 }

@@ -1,22 +1,18 @@
 // A party's process as the benchmark sees it.
 import { type ChildProcess, fork } from 'node:child_process';
+import type { Sample } from '../../../results/summarise.js';
 import { CutChooseError, type ErrorCode } from '../../errors.js';
-import type { InputValue, OutputValue, Party, ProtocolOptions, Report } from '../../index.js';
+import type { InputValue, OutputValue, Party, ProtocolOptions } from '../../index.js';
 
-export interface Sample {
+export interface Played extends Sample {
   outputs: Record<string, OutputValue>;
-  report: Report;
-  /** From the call to `run` until it resolved. */
-  elapsedMs: number;
-  /** Of the whole process so far, workers and Node itself included. */
-  peakMemoryBytes: number;
 }
 
 /** Each order's argument and answer. */
 export interface Orders {
   load: [string, void];
   connect: [{ relay: string; code: string; party: Party }, void];
-  run: [ProtocolOptions & { inputs: Record<string, InputValue> }, Sample];
+  run: [ProtocolOptions & { inputs: Record<string, InputValue> }, Played];
 }
 
 export type Reply = { value: unknown } | { error: { code: ErrorCode; message: string } };

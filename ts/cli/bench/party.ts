@@ -1,24 +1,25 @@
 // One party of the benchmark, in a process of its own. It uses the public API, as an application would.
 import { toCutChooseError } from '../../errors.js';
 import { type Circuit, type Connection, connect } from '../../index.js';
-import { loadCircuit } from '../load-circuit.js';
 import type { Orders, Reply } from './party-process.js';
+import { loadSubject } from './subjects.js';
 
 let circuit: Circuit;
 let connection: Connection;
 
 const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise<Orders[Name][1]> } = {
   async load(spec) {
-    circuit = await loadCircuit(spec);
+    ({ circuit } = await loadSubject(spec));
   },
   async connect(options) {
-    connection = await connect(options);
+    connection = await connect({ ...options, timeoutMs: Infinity });
   },
   async run(options) {
     const start = performance.now();
     const result = await connection.run({ ...options, circuit });
     const elapsedMs = performance.now() - start;
     await connection.close();
+    // The memory is that of the whole process so far, workers and Node itself included.
     return { ...result, elapsedMs, peakMemoryBytes: 1024 * process.resourceUsage().maxRSS };
   },
 };

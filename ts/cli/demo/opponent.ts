@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { requireOptions } from '../../arguments.js';
 import { inputsOf } from '../../circuit/circuit.js';
 import { CutChooseError, invalidInput, toCutChooseError } from '../../errors.js';
-import { type ConnectOptions, type RunOptions, circuits, connect } from '../../index.js';
+import { type ConnectOptions, circuits, connect } from '../../index.js';
 import { builtInCalled } from '../load-circuit.js';
 import { randomValues } from '../random-values.js';
 import { printableValues } from '../values.js';
@@ -61,7 +61,7 @@ async function play(relay: string, body: unknown, signal: AbortSignal): Promise<
   try {
     const fields = inputsOf(circuit, connection.party);
     const inputs = randomValues(fields);
-    await connection.run({ ...terms, circuit, inputs, signal } as RunOptions);
+    await connection.run({ ...terms, circuit, inputs, signal });
     return printableValues(fields, inputs, false);
   } finally {
     await connection.close();

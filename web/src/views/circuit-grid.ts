@@ -7,56 +7,59 @@ const LEGEND: Record<GarbledCircuit['fate'], string> = {
   pending: 'to be built',
   committed: 'sealed',
   checked: 'opened and checked',
+  caught: 'opened and found false',
   evaluated: 'evaluated',
-  outvoted: 'bad, and outvoted',
+  outvoted: 'bad, and not believed',
 };
 
 export class CircuitGrid {
   readonly root = element('div', { class: 'columns' });
   readonly legend = element('p', { class: 'legend hint' });
-  readonly #grids = new Map<Party, HTMLElement>();
+  readonly #grids = new Map<string, HTMLElement>();
   readonly #me: Party | undefined;
 
   constructor(me?: Party) {
     this.#me = me;
   }
 
-  update(circuits: GarbledCircuit[]): void {
-    for (const builder of new Set(circuits.map(({ builder }) => builder))) {
-      const own = circuits.filter((circuit) => circuit.builder === builder);
-      const grid = this.#gridOf(builder, own.length);
+  /** `isCorrupt` is for a viewer who knows what the cheater did. */
+  update(circuits: GarbledCircuit[], isCorrupt: (circuit: GarbledCircuit) => boolean = () => false): void {
+    for (const group of new Set(circuits.map(groupOf))) {
+      const own = circuits.filter((circuit) => groupOf(circuit) === group);
       // Tiles are kept and not made again, so that their colour can fade.
-      own.forEach(({ fate, index }, position) => {
+      own.forEach((circuit, position) => {
+        const grid = this.#gridOf(circuit, own.length);
         const tile = grid.children[position] ?? grid.appendChild(element('span', {}));
-        tile.className = `tile ${fate}`;
-        tile.setAttribute('title', `Circuit ${index + 1}: ${LEGEND[fate]}`);
+        tile.className = `tile ${circuit.fate} ${isCorrupt(circuit) ? 'corrupt' : ''}`;
+        tile.setAttribute('title', `Circuit ${circuit.index + 1}: ${LEGEND[circuit.fate]}`);
       });
       const counts = fatesOf(own).map(
         (fate) => `${own.filter((circuit) => circuit.fate === fate).length} ${LEGEND[fate]}`,
       );
-      grid.setAttribute('aria-label', counts.join(', '));
+      this.#grids.get(group)?.setAttribute('aria-label', counts.join(', '));
     }
+    const entry = (kind: string, text: string): HTMLElement =>
+      element('span', {}, element('span', { class: `tile ${kind}` }), text);
     this.legend.replaceChildren(
-      ...fatesOf(circuits).map((fate) => element('span', {}, element('span', { class: `tile ${fate}` }), LEGEND[fate])),
+      ...(circuits.some(isCorrupt) ? [entry('corrupt', 'corrupted by Alice')] : []),
+      ...fatesOf(circuits).map((fate) => entry(fate, LEGEND[fate])),
     );
   }
 
-  #gridOf(builder: Party, count: number): HTMLElement {
-    let grid = this.#grids.get(builder);
+  #gridOf(circuit: GarbledCircuit, count: number): HTMLElement {
+    let grid = this.#grids.get(groupOf(circuit));
     if (!grid) {
-      this.#grids.set(builder, (grid = element('div', { class: 'grid', role: 'img' })));
-      const whose = builder === this.#me ? 'Your' : `${NAMES[builder]}’s`;
-      this.root.append(
-        element(
-          'div',
-          {},
-          element('h3', {}, `${whose} ${count === 1 ? 'garbled circuit' : `${count} garbled circuits`}`),
-          grid,
-        ),
-      );
+      this.#grids.set(groupOf(circuit), (grid = element('div', { class: 'grid', role: 'img' })));
+      const whose = circuit.builder === this.#me ? 'Your' : `${NAMES[circuit.builder]}’s`;
+      const what = circuit.stage === 'recovery' ? 'small circuits for the recovery' : 'garbled circuits';
+      this.root.append(element('div', {}, element('h3', {}, `${whose} ${count} ${what}`), grid));
     }
     return grid;
   }
+}
+
+function groupOf({ builder, stage }: GarbledCircuit): string {
+  return `${builder} ${stage}`;
 }
 
 function fatesOf(circuits: GarbledCircuit[]): GarbledCircuit['fate'][] {

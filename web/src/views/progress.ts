@@ -1,6 +1,6 @@
 // A run as it happens: a bar, the circuits, and the phases.
 import type { Party, Phase, Progress } from 'cutchoose';
-import { element } from '../dom.js';
+import { element, tableHead, tableRow } from '../dom.js';
 import { capitalised, formatBytes, formatTime } from '../words.js';
 import { CircuitGrid } from './circuit-grid.js';
 
@@ -10,12 +10,7 @@ function row(name: string, figures: Figures | undefined, state = ''): HTMLElemen
   const cells = figures
     ? [formatTime(figures.wallMs), formatBytes(figures.bytesSent), formatBytes(figures.bytesReceived)]
     : ['', '', ''];
-  return element(
-    'tr',
-    { class: state },
-    element('th', { scope: 'row' }, capitalised(name)),
-    ...cells.map((text) => element('td', {}, text)),
-  );
+  return tableRow(capitalised(name), cells, state);
 }
 
 /** Fills `root`, and returns the function that updates it. */
@@ -23,12 +18,8 @@ export function createProgressView(root: HTMLElement, me: Party, phaseNames: str
   const bar = element('progress', { max: '1', value: '0', 'aria-label': 'Progress' });
   const grid = new CircuitGrid(me);
   const [body, foot] = [element('tbody', {}), element('tfoot', {})];
-  const head = element(
-    'tr',
-    {},
-    ...['Phase', 'Time', 'Sent', 'Received'].map((text) => element('th', { scope: 'col' }, text)),
-  );
-  root.replaceChildren(bar, grid.root, grid.legend, element('table', {}, element('thead', {}, head), body, foot));
+  const head = tableHead(['Phase', 'Time', 'Sent', 'Received']);
+  root.replaceChildren(bar, grid.root, grid.legend, element('table', {}, head, body, foot));
 
   return ({ fraction, phases, circuits = [], bytesSent, bytesReceived }) => {
     bar.value = fraction;

@@ -1,0 +1,29 @@
+// Results as a file: JSON, alone or inside an HTML report.
+import * as v from 'valibot';
+import { FORMAT, type Results, VERSION, resultsSchema } from './format.js';
+
+export const EMBEDDED_ID = 'cutchoose-results';
+
+/** With every `<` escaped, no text in the results can end the element. */
+export function embed(results: Results): string {
+  const json = JSON.stringify(results).replaceAll('<', '\\u003c');
+  return `<script type="application/json" id="${EMBEDDED_ID}">${json}</script>`;
+}
+
+/** UTF-8, or the UTF-16 in which PowerShell redirects a command's output. */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
+  return new TextDecoder(encoding).decode(bytes).trim();
+}
+
+export function readResults(text: string): { results: Results } | { problem: string } {
+  const json = text.startsWith('<') ? text.split(`id="${EMBEDDED_ID}">`)[1]?.split('</script>')[0] : text;
+  const head = v.safeParse(v.pipe(v.string(), v.parseJson(), v.looseObject({ format: v.literal(FORMAT) })), json);
+  if (!head.success) return { problem: 'That is not a whole JSON or HTML report from `cutchoose bench`.' };
+  if (Number(head.output.version) > VERSION)
+    return { problem: 'That report is from a later cutchoose. Update this one.' };
+
+  const whole = v.safeParse(resultsSchema, head.output, { abortEarly: true });
+  if (whole.success) return { results: whole.output };
+  return { problem: `That report is damaged, at ${v.getDotPath(whole.issues[0]) ?? 'its start'}.` };
+}

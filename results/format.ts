@@ -1,0 +1,70 @@
+// The benchmark's results. This is a stored format: a change to it needs a new version, and old files must still open.
+import * as v from 'valibot';
+
+const amount = v.pipe(v.number(), v.finite(), v.minValue(0));
+const perParty = <S extends v.GenericSchema>(schema: S): v.ObjectSchema<{ alice: S; bob: S }, undefined> =>
+  v.object({ alice: schema, bob: schema });
+
+/** One figure over the timed runs. */
+const spread = v.object({ median: amount, mean: amount, min: amount, max: amount });
+
+const costs = v.object({ wallMs: spread, cpuMs: spread, bytesSent: spread, bytesReceived: spread, rounds: spread });
+
+const partyResult = v.object({
+  phases: v.array(v.object({ name: v.string(), ...costs.entries })),
+  /** The sum of the phases of the recovery computation, if there is one. */
+  recovery: v.optional(costs),
+  total: costs,
+  /** Of the whole process. A browser does not tell. */
+  peakMemoryBytes: v.optional(amount),
+});
+
+/** A simulated link between the parties: its delay one way, and its rate in each direction. */
+const link = v.object({ latencyMs: v.optional(amount), megabitsPerSecond: v.optional(amount) });
+
+const caseResult = v.object({
+  circuit: v.string(),
+  andGates: amount,
+  inputBits: perParty(amount),
+  outputBits: amount,
+  protocol: v.string(),
+  security: v.string(),
+  proven: v.boolean(),
+  parameters: v.object({
+    statisticalSecurity: amount,
+    reveal: v.string(),
+    circuits: v.optional(amount),
+    recoveryCircuits: v.optional(amount),
+    cheatingBound: v.optional(amount),
+  }),
+  link,
+  /** How many runs were timed. The outputs of every one were verified. */
+  runs: amount,
+  /** From the call to `run` until the later party has its result. */
+  wallMs: spread,
+  /** Both ways together. */
+  bytes: spread,
+  parties: perParty(partyResult),
+});
+
+export const FORMAT = 'cutchoose-bench';
+export const VERSION = 1;
+
+export const resultsSchema = v.object({
+  format: v.literal(FORMAT),
+  version: v.literal(VERSION),
+  date: v.string(),
+  machine: v.object({ cpu: v.optional(v.string()), cores: amount, engine: v.string() }),
+  cases: v.array(caseResult),
+});
+
+export type Spread = v.InferOutput<typeof spread>;
+export type SpreadCosts = v.InferOutput<typeof costs>;
+export type PartyResult = v.InferOutput<typeof partyResult>;
+export type Link = v.InferOutput<typeof link>;
+export type CaseResult = v.InferOutput<typeof caseResult>;
+export type Results = v.InferOutput<typeof resultsSchema>;
+
+export function stamp(machine: Results['machine'], cases: CaseResult[]): Results {
+  return { format: FORMAT, version: VERSION, date: new Date().toISOString(), machine, cases };
+}

@@ -1,0 +1,46 @@
+// The rows of a party's table, and the few steps into which a chart gathers them.
+import type { PartyResult, SpreadCosts } from './format.js';
+
+export function isRecovery(phase: string): boolean {
+  return phase.startsWith('recovery: ');
+}
+
+export type Row = SpreadCosts & { name: string; isSum: boolean };
+
+/** The phases, and then the sums `recovery` and `total`. */
+export function rowsOf({ phases, recovery, total }: PartyResult): Row[] {
+  return [
+    ...phases.map((phase) => ({ ...phase, isSum: false })),
+    ...(recovery ? [{ name: 'recovery', ...recovery, isSum: true }] : []),
+    { name: 'total', ...total, isSum: true },
+  ];
+}
+
+export const STEPS = [
+  'Oblivious transfer',
+  'Building circuits',
+  'Checking circuits',
+  'Sending and evaluating',
+  'Input consistency',
+  'Recovery',
+  'Output',
+] as const;
+
+export type Step = (typeof STEPS)[number];
+
+const STEP_OF_ROW = new Map<string, Step>([
+  ['oblivious transfer', 'Oblivious transfer'],
+  ['input keys', 'Building circuits'],
+  ['building circuits', 'Building circuits'],
+  ['coin toss', 'Checking circuits'],
+  ['choosing circuits', 'Checking circuits'],
+  ['checking circuits', 'Checking circuits'],
+  ['evaluation', 'Sending and evaluating'],
+  ['input consistency', 'Input consistency'],
+  ['recovery', 'Recovery'],
+]);
+
+/** Nothing for a row that another row covers. */
+export function stepOf(row: string): Step | undefined {
+  return row === 'total' || isRecovery(row) ? undefined : (STEP_OF_ROW.get(row) ?? 'Output');
+}

@@ -1,0 +1,78 @@
+// From the reports of some runs to the result of their case.
+import type { Circuit, Costs, Party, ProtocolInfo, Report } from 'cutchoose';
+import type { CaseResult, Link, PartyResult, Spread, SpreadCosts } from './format.js';
+import { isRecovery } from './phases.js';
+
+/** One party in one run. */
+export interface Sample {
+  report: Report;
+  /** From the call to `run` until it resolved. */
+  elapsedMs: number;
+  peakMemoryBytes?: number;
+}
+
+export interface Subject {
+  /** As the command line names the circuit. */
+  spec: string;
+  circuit: Circuit;
+  protocol: ProtocolInfo;
+  link: Link;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+function spread(values: number[]): Spread {
+  const sorted = values.toSorted((a, b) => a - b);
+  const at = (position: number): number => sorted[position] ?? NaN;
+  const middle = (sorted.length - 1) / 2;
+  const median = (at(Math.floor(middle)) + at(Math.ceil(middle))) / 2;
+  return { median, mean: sum(values) / values.length, min: at(0), max: at(sorted.length - 1) };
+}
+
+/** Each run's phases that `counts` accepts are added up first. */
+function spreadCosts(samples: Sample[], counts: (phase: string) => boolean): SpreadCosts {
+  const runs = samples.map(({ report }) => report.phases.filter(({ name }) => counts(name)));
+  const of = (key: keyof Costs): Spread => spread(runs.map((phases) => sum(phases.map((phase) => phase[key]))));
+  return {
+    wallMs: of('wallMs'),
+    cpuMs: of('cpuMs'),
+    bytesSent: of('bytesSent'),
+    bytesReceived: of('bytesReceived'),
+    rounds: of('rounds'),
+  };
+}
+
+function summariseParty(samples: Sample[]): PartyResult {
+  const names = [...new Set(samples.flatMap(({ report }) => report.phases.map(({ name }) => name)))];
+  const memory = samples.flatMap(({ peakMemoryBytes }) => peakMemoryBytes ?? []);
+  return {
+    phases: names.map((name) => ({ name, ...spreadCosts(samples, (phase) => phase === name) })),
+    ...(names.some(isRecovery) && { recovery: spreadCosts(samples, isRecovery) }),
+    total: spreadCosts(samples, () => true),
+    ...(memory.length > 0 && { peakMemoryBytes: Math.max(...memory) }),
+  };
+}
+
+/** There is at least one run. */
+export function summarise({ spec, circuit, protocol, link }: Subject, runs: Record<Party, Sample>[]): CaseResult {
+  const bitsOf = (values: readonly { bits: number }[]): number => sum(values.map(({ bits }) => bits));
+  const inputBits = (party: Party): number => bitsOf(circuit.inputs.filter((input) => input.party === party));
+  return {
+    circuit: spec,
+    andGates: circuit.stats.andGates,
+    inputBits: { alice: inputBits('alice'), bob: inputBits('bob') },
+    outputBits: bitsOf(circuit.outputs),
+    protocol: protocol.id,
+    security: protocol.security,
+    proven: protocol.proven,
+    parameters: (runs[0] as Record<Party, Sample>).alice.report.parameters,
+    link,
+    runs: runs.length,
+    wallMs: spread(runs.map(({ alice, bob }) => Math.max(alice.elapsedMs, bob.elapsedMs))),
+    bytes: spread(runs.map(({ alice: { report } }) => report.total.bytesSent + report.total.bytesReceived)),
+    parties: {
+      alice: summariseParty(runs.map(({ alice }) => alice)),
+      bob: summariseParty(runs.map(({ bob }) => bob)),
+    },
+  };
+}

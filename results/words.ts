@@ -1,0 +1,11 @@
+// How the command line and the page describe a measurement.
+import type { Link, Results } from './format.js';
+
+export function describeLink({ latencyMs, megabitsPerSecond }: Link): string {
+  const limits = [latencyMs && `${latencyMs} ms each way`, megabitsPerSecond && `${megabitsPerSecond} Mbit/s`];
+  return limits.filter(Boolean).join(', ');
+}
+
+export function describeMachine({ cpu, cores, engine }: Results['machine']): string {
+  return [cpu, `${cores} ${cores === 1 ? 'core' : 'cores'}`, engine].filter(Boolean).join(', ');
+}

@@ -1,0 +1,48 @@
+// The benchmark as CSV: one line for each row of each party's table.
+import { stringify } from 'csv-stringify/sync';
+import type { Results, Spread } from '../../../results/format.js';
+import { rowsOf } from '../../../results/phases.js';
+import { publishedRows } from '../../../results/thesis.js';
+import { PARTIES } from '../../parties.js';
+
+function columns(figure: string, { median, mean, min, max }: Spread): Record<string, number> {
+  const entries = Object.entries({ median, mean, min, max });
+  return Object.fromEntries(entries.map(([name, value]) => [`${figure}_${name}`, Number(value.toFixed(2))]));
+}
+
+export function toCsv({ version, cases }: Results): string {
+  const lines = cases.flatMap((result) =>
+    PARTIES.flatMap((party) =>
+      rowsOf(result.parties[party]).map((row) => {
+        const thesis = publishedRows(result, party).get(row.name);
+        return {
+          version,
+          circuit: result.circuit,
+          and_gates: result.andGates,
+          alice_bits: result.inputBits.alice,
+          bob_bits: result.inputBits.bob,
+          protocol: result.protocol,
+          statistical_security: result.parameters.statisticalSecurity,
+          reveal: result.parameters.reveal,
+          latency_ms: result.link.latencyMs,
+          megabits_per_second: result.link.megabitsPerSecond,
+          runs: result.runs,
+          party,
+          kind: row.isSum ? 'sum' : 'phase',
+          phase: row.name,
+          ...columns('cpu_ms', row.cpuMs),
+          ...columns('wall_ms', row.wallMs),
+          ...columns('bytes_sent', row.bytesSent),
+          ...columns('bytes_received', row.bytesReceived),
+          rounds: row.rounds.median,
+          thesis_cpu_ms: thesis?.cpuMs,
+          thesis_wall_ms: thesis?.wallMs,
+          thesis_bytes_sent: thesis?.bytesSent,
+          thesis_bytes_received: thesis?.bytesReceived,
+        };
+      }),
+    ),
+  );
+  // A file's name may begin like a spreadsheet's formula.
+  return stringify(lines, { header: true, escape_formulas: true });
+}

@@ -1,0 +1,57 @@
+// The circuits that the benchmark measures, each with its right answer. Unless the circuit is a file, that answer comes
+// from outside this package.
+import { createCipheriv } from 'node:crypto';
+import { requireInteger } from '../../arguments.js';
+import { type Circuit, type OutputValue, parseCircuit } from '../../index.js';
+import { type BuiltIn, builtInCalled, loadCircuit } from '../load-circuit.js';
+
+type Values = Record<string, OutputValue>;
+
+export interface Loaded {
+  circuit: Circuit;
+  oracle: (inputs: Values) => Values | Promise<Values>;
+}
+
+const ORACLES: Record<BuiltIn['name'], (inputs: Values) => Values> = {
+  aes128: ({ key, block }) => ({
+    ciphertext: new Uint8Array(createCipheriv('aes-128-ecb', key as Uint8Array, null).update(block as Uint8Array)),
+  }),
+  add: ({ a, b }) => ({ result: (a as bigint) + (b as bigint) }),
+  multiply: ({ a, b }) => ({ result: (a as bigint) * (b as bigint) }),
+  greaterThan: ({ a, b }) => ({ result: (a as bigint) > (b as bigint) }),
+};
+
+const MAX_DOT_BITS = 2 ** 16;
+
+/**
+ * The inner product modulo 2 of Alice's bits and Bob's, the shorter repeated. It has one AND for each bit of the longer
+ * and one bit of output, so nearly all that a run costs is the cost of its inputs.
+ */
+async function dotProduct(aliceBits: number, bobBits: number): Promise<Loaded> {
+  const [inputs, terms] = [aliceBits + bobBits, Math.max(aliceBits, bobBits)];
+  const each = <T>(valueOf: (term: number) => T): T[] => Array.from({ length: terms }, (_, term) => valueOf(term));
+  const ands = each((term) => `2 1 ${term % aliceBits} ${aliceBits + (term % bobBits)} ${inputs + term} AND`);
+  const sumUpTo = (term: number): number => (term === 0 ? inputs : inputs + terms + term - 1);
+  const xors = each((term) => `2 1 ${sumUpTo(term - 1)} ${inputs + term} ${sumUpTo(term)} XOR`).slice(1);
+  const header = [`${2 * terms - 1} ${sumUpTo(terms - 1) + 1}`, `2 ${aliceBits} ${bobBits}`, '1 1'];
+
+  const bit = (value: OutputValue | undefined, index: number): bigint => ((value as bigint) >> BigInt(index)) & 1n;
+  return {
+    circuit: await parseCircuit([...header, ...ands, ...xors].join('\n')),
+    oracle: ({ in0, in1 }) => ({
+      out0: each((term) => bit(in0, term % aliceBits) & bit(in1, term % bobBits)).reduce((sum, term) => sum ^ term),
+    }),
+  };
+}
+
+/** A circuit as any command names it, or `dot:ALICExBOB`. */
+export async function loadSubject(spec: string): Promise<Loaded> {
+  if (spec.startsWith('dot:')) {
+    const widths = /^dot:(\d+)x(\d+)$/.exec(spec);
+    const width = (side: number): number =>
+      requireInteger(Number(widths?.[side]), 'Each width in dot:BITSxBITS', 1, MAX_DOT_BITS);
+    return dotProduct(width(1), width(2));
+  }
+  const [circuit, builtIn] = [await loadCircuit(spec), builtInCalled(spec)];
+  return { circuit, oracle: builtIn ? ORACLES[builtIn.name] : (inputs) => circuit.evaluate(inputs) };
+}

@@ -1,0 +1,30 @@
+// A cheater at one end of an ordinary connection.
+import { labLoader } from '#lab-platform';
+import { requireOptions } from '../arguments.js';
+import type { InputShape, OutputShape, OutputsOf } from '../circuit/shapes.js';
+import { type Connection, type RunOptions, type RunResult, runWithEngine } from '../connection/connection.js';
+import type { Engine } from '../connection/engine.js';
+import { Pool } from '../core/pool.js';
+import type { Audience, Party } from '../parties.js';
+import { RUN_OPTIONS } from '../protocols.js';
+import { type Cheat, readCheats } from './cheats.js';
+
+export interface CheatOptions {
+  /** The party tries them all in one run. With none it is honest. */
+  cheats: readonly Cheat[];
+}
+
+const labPool = new Pool(labLoader);
+
+export function cheatingEngine(cheats: unknown): Engine {
+  return { pool: labPool, cheatsFor: (request, plan) => readCheats(cheats, request, plan) };
+}
+
+/** Like `connection.run`, but this party cheats. The other party needs nothing special. */
+export async function cheat<I extends InputShape, O extends OutputShape, P extends Party, R extends Audience = 'both'>(
+  connection: Connection<P>,
+  options: RunOptions<I, O, P, R> & CheatOptions,
+): Promise<RunResult<OutputsOf<O, P, R>>> {
+  const { cheats, ...rest } = requireOptions(options, 'cheat', [...RUN_OPTIONS, 'cheats']);
+  return (await runWithEngine(connection, rest, cheatingEngine(cheats))) as RunResult<OutputsOf<O, P, R>>;
+}

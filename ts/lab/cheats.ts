@@ -1,0 +1,138 @@
+// The cheats on offer, and where each applies. One that would silently do nothing is refused.
+import { isRecord, requireInteger, requireOneOf, requireOptions } from '../arguments.js';
+import { inputsOf, outputsOf } from '../circuit/circuit.js';
+import type { Stage } from '../connection/report.js';
+import type { Request } from '../connection/request.js';
+import type { CoreCheat, Plan } from '../core/messages.js';
+import { invalidInput } from '../errors.js';
+import { type Party, peerOf } from '../parties.js';
+import type { ProtocolId } from '../protocols.js';
+import { totalBits } from '../values/encode.js';
+
+interface InCircuits {
+  /** Counted from 0, as in the report. */
+  circuits: readonly number[];
+  /** By default `main`. */
+  stage?: Stage;
+}
+
+/** A `bit` counts a party's input or output bits from 0, through its values in order, each lowest bit first. */
+export type Cheat =
+  | ({ kind: 'wrong-function' | 'forged-shares' } & InCircuits)
+  | ({ kind: 'inconsistent-input' | 'probe-bit'; bit: number } & InCircuits)
+  | { kind: 'false-output'; bit: number }
+  | { kind: 'false-check-set' | 'check-everything' | 'forged-proof' | 'false-delta' };
+
+export interface CheatInfo {
+  readonly kind: Cheat['kind'];
+  readonly description: string;
+  /** Which of `circuits` and `bit` it needs. */
+  readonly takes: readonly ('circuits' | 'bit')[];
+  /** Who can try it, and where. */
+  readonly applies: readonly { readonly protocol: ProtocolId; readonly party: Party; readonly stage: Stage }[];
+}
+
+type Places = CheatInfo['applies'];
+
+function places(parties: Party[], protocols: ProtocolId[], stage: Stage = 'main'): Places {
+  return protocols.flatMap((protocol) => parties.map((party) => Object.freeze({ protocol, party, stage })));
+}
+
+const BOTH: Party[] = ['alice', 'bob'];
+const ONE_SIDED: ProtocolId[] = ['lp-2010', 'l-2013', 'l-hke'];
+const WITH_RECOVERY: ProtocolId[] = ['l-2013', 'l-hke'];
+const SYMMETRIC = [...places(BOTH, ['hke']), ...places(BOTH, ['l-hke'], 'recovery')];
+const BUILDERS = [
+  ...places(['alice'], ['yao', ...ONE_SIDED]),
+  ...places(['alice'], ['l-2013'], 'recovery'),
+  ...SYMMETRIC,
+];
+
+function entry(kind: Cheat['kind'], description: string, takes: CheatInfo['takes'], ...applies: Places[]): CheatInfo {
+  return Object.freeze({ kind, description, takes: Object.freeze(takes), applies: Object.freeze(applies.flat()) });
+}
+
+export const cheats: readonly CheatInfo[] = Object.freeze([
+  entry('wrong-function', 'Garbles these circuits with every output bit inverted.', ['circuits'], BUILDERS),
+  entry(
+    'inconsistent-input',
+    'Uses the opposite of one of its own input bits in these circuits.',
+    ['circuits', 'bit'],
+    places(BOTH, [...ONE_SIDED, 'hke']),
+    places(BOTH, WITH_RECOVERY, 'recovery'),
+  ),
+  entry(
+    'probe-bit',
+    'Spoils the label for 1 of one of the other party’s input bits in these circuits, to read the bit from an abort.',
+    ['circuits', 'bit'],
+    BUILDERS,
+  ),
+  entry(
+    'false-check-set',
+    'Names other circuits to check than it chose, or changes its coin in the toss that picks them.',
+    [],
+    places(['bob'], ONE_SIDED),
+    places(BOTH, ['hke']),
+    places(['alice'], ['l-hke']),
+  ),
+  entry(
+    'check-everything',
+    'Sets up the transfer to get both labels in every circuit.',
+    [],
+    places(['bob'], ONE_SIDED),
+  ),
+  entry('forged-shares', 'Ends these circuits in false shares of the output secrets.', ['circuits'], SYMMETRIC),
+  entry('forged-proof', 'Makes up an answer in its proofs.', [], places(BOTH, [...ONE_SIDED, 'hke'])),
+  entry('false-delta', 'Feeds the recovery a secret that no guess will match.', [], places(['alice'], WITH_RECOVERY)),
+  entry(
+    'false-output',
+    'Claims the opposite of one bit of the other party’s output.',
+    ['bit'],
+    places(['bob'], ONE_SIDED),
+    places(BOTH, ['yao', 'hke']),
+  ),
+]);
+
+/** A recovery compares at least so many bits of Bob's guess, which are his input to it. */
+const GUESS_BITS = 40;
+
+export function readCheats(given: unknown, request: Request, plan: Plan): CoreCheat[] {
+  if (!Array.isArray(given)) throw invalidInput("cheats must be a list, such as [{ kind: 'forged-proof' }].");
+  return given.map((cheat) => readCheat(cheat, request, plan));
+}
+
+function readCheat(given: unknown, request: Request, { parameters }: Plan): CoreCheat {
+  const kinds = cheats.map(({ kind }) => kind);
+  const kind = requireOneOf(isRecord(given) ? given.kind : undefined, "A cheat's kind", kinds);
+  const { takes, applies } = cheats[kinds.indexOf(kind)] as CheatInfo;
+  const known = ['kind', ...takes, ...(takes.includes('circuits') ? ['stage'] : [])];
+  const { circuits, bit, stage: givenStage = 'main' } = requireOptions(given, `The cheat ${kind}`, known);
+  const stage = requireOneOf(givenStage, 'stage', ['main', 'recovery']);
+
+  const { party, info } = request;
+  if (!applies.some((place) => place.protocol === info.id && place.party === party && place.stage === stage)) {
+    throw invalidInput(`${party} cannot try ${kind} in the ${stage} stage of ${info.id}. \`cheats\` lists who can.`);
+  }
+
+  const cheat: CoreCheat = { kind };
+  if (takes.includes('circuits')) {
+    if (!Array.isArray(circuits)) throw invalidInput(`The cheat ${kind} needs \`circuits\`, a list of their indices.`);
+    const count = (stage === 'main' ? parameters.circuits : parameters.recoveryCircuits) ?? 1;
+    cheat.circuits = {
+      stage,
+      indices: circuits.map((index) => requireInteger(index, "A circuit's index", 0, count - 1)),
+    };
+  }
+  if (takes.includes('bit')) {
+    const bits = bitsWithinReach(kind, stage, request);
+    if (bits === 0) throw invalidInput(`In this run there is no bit for ${kind} to work on.`);
+    cheat.bit = requireInteger(bit, `The bit of ${kind}`, 0, bits - 1);
+  }
+  return cheat;
+}
+
+function bitsWithinReach(kind: Cheat['kind'], stage: Stage, { party, circuit, terms }: Request): number {
+  if (kind === 'false-output') return totalBits(outputsOf(circuit, peerOf(party), terms.reveal));
+  const owner = kind === 'probe-bit' ? peerOf(party) : party;
+  return stage === 'recovery' && owner === 'bob' ? GUESS_BITS : totalBits(inputsOf(circuit, owner));
+}

@@ -1,0 +1,8 @@
+// `cutchoose/lab`: parties that cheat, for teaching and tests. They run the real protocol code from a module of their
+// own, so nothing that an application loads can cheat.
+export { cheat } from './cheat.js';
+export type { CheatOptions } from './cheat.js';
+export { cheats } from './cheats.js';
+export type { Cheat, CheatInfo } from './cheats.js';
+export { cheatLocally } from './trial.js';
+export type { Trial, TrialOptions } from './trial.js';

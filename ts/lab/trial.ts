@@ -1,0 +1,86 @@
+// A cheater against an honest party on this machine, and what came of it.
+import { requireOneOf, requireOptions } from '../arguments.js';
+import { inputsOf, outputsOf } from '../circuit/circuit.js';
+import type { AllInputs, InputShape, OutputShape } from '../circuit/shapes.js';
+import { type LocalOptions, mostTelling, settleLocally } from '../connection/local.js';
+import type { GarbledCircuit, Progress, Report } from '../connection/report.js';
+import { CutChooseError, invalidInput } from '../errors.js';
+import { type Audience, PARTIES, type Party, peerOf, perParty } from '../parties.js';
+import { RUN_OPTIONS, readChoice } from '../protocols.js';
+import { decodeFields } from '../values/decode.js';
+import type { OutputValue } from '../values/types.js';
+import { type CheatOptions, cheatingEngine } from './cheat.js';
+
+export type TrialOptions<I extends InputShape = InputShape, O extends OutputShape = OutputShape> = LocalOptions<
+  I,
+  O,
+  Audience
+> &
+  CheatOptions & {
+    /** By default `alice`. */
+    cheater?: Party;
+  };
+
+type Values = Record<string, OutputValue>;
+
+/** A run as the honest party saw it. */
+export interface Trial {
+  /**
+   * - `caught`: a check failed, and `error` names it.
+   * - `recovered`: circuits disagreed, so the honest party got the cheater's input, and from it the right outputs.
+   * - `outvoted`: some circuits were bad, and the outputs are right.
+   * - `unaffected`: it saw nothing amiss, and the outputs are right.
+   * - `fooled`: the outputs are wrong.
+   */
+  outcome: 'caught' | 'recovered' | 'outvoted' | 'unaffected' | 'fooled';
+  /** What its outputs should be, from evaluation in the clear. */
+  expected: Values;
+  /** What became of each garbled circuit, as far as the run got. */
+  circuits: GarbledCircuit[];
+  error?: CutChooseError;
+  outputs?: Values;
+  report?: Report;
+  /** The cheater's inputs, if the honest party recovered them. */
+  recoveredInputs?: Values;
+}
+
+/** Like `runLocal`, but one party cheats. Its being caught is a result, and not a rejection. */
+export async function cheatLocally<I extends InputShape, O extends OutputShape>(
+  options: TrialOptions<I, O>,
+): Promise<Trial> {
+  const known = [...RUN_OPTIONS, 'cheats', 'cheater'];
+  const { cheats, cheater: givenCheater = 'alice', ...given } = requireOptions(options, 'cheatLocally', known);
+  const cheater = requireOneOf(givenCheater, 'cheater', PARTIES);
+  const honest = peerOf(cheater);
+  const { circuit, terms } = readChoice(given);
+  if (given.onProgress !== undefined && typeof given.onProgress !== 'function')
+    throw invalidInput('onProgress must be a function.');
+  const clear = await circuit.evaluate((given.inputs ?? {}) as AllInputs<InputShape>);
+  const due = outputsOf(circuit, honest, terms.reveal);
+  const expected = Object.fromEntries(due.map(({ name }) => [name, clear[name] as OutputValue]));
+
+  const seen: Omit<Trial, 'outcome'> = { expected, circuits: [] };
+  const onProgress = (progress: Progress): void => {
+    if (progress.party === honest) seen.circuits = progress.circuits ?? [];
+    options.onProgress?.(progress);
+  };
+  // The honest party runs the lab's module too, since only that lets a recovered input out.
+  const engines = perParty((party) => cheatingEngine(party === cheater ? cheats : []));
+  engines[honest].onFinished = ({ recovery }) => {
+    if (recovery?.happened && recovery.input)
+      seen.recoveredInputs = decodeFields(inputsOf(circuit, cheater), Uint8Array.from(recovery.input, Number));
+  };
+
+  const results = await settleLocally({ ...given, onProgress }, engines);
+  const result = results[honest];
+  if (!(result instanceof CutChooseError)) return { outcome: judge(result.outputs, seen), ...seen, ...result };
+  if (result.code === 'CHEATING_DETECTED') return { outcome: 'caught', ...seen, error: result };
+  throw mostTelling(results) ?? result;
+}
+
+function judge(outputs: Values, { expected, circuits, recoveredInputs }: Omit<Trial, 'outcome'>): Trial['outcome'] {
+  // Two values of one type are equal just if they read the same.
+  if (Object.entries(outputs).some(([name, value]) => String(value) !== String(expected[name]))) return 'fooled';
+  if (recoveredInputs) return 'recovered';
+  return circuits.some(({ fate }) => fate === 'outvoted') ? 'outvoted' : 'unaffected';
+}

@@ -1,0 +1,11 @@
+import type { Platform } from '../platform.js';
+import { createLoader } from './loader.js';
+
+// The URLs are relative to the bundle in dist/browser.
+export const platform: Platform = {
+  core: createLoader(
+    () => fetch(new URL('../cutchoose.wasm', import.meta.url)),
+    () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  ),
+  openSocket: (url) => new WebSocket(url),
+};

@@ -1,0 +1,134 @@
+// The view in which Alice cheats. Both parties run in this tab.
+import { type GarbledCircuit, type Party, type ProtocolId, estimate, protocols } from 'cutchoose';
+import { type Trial, cheatLocally } from 'cutchoose/lab';
+import { byId, element, setHint } from '../dom.js';
+import { readValue } from '../values.js';
+import { CircuitGrid } from '../views/circuit-grid.js';
+import { NAMES } from '../words.js';
+import { DEFENCES, type Defence, type Ending, oddsOf } from './odds.js';
+import { Picker } from './picker.js';
+import { GAME, endingOf, oddsTable, tell, titleOf } from './story.js';
+
+const REPEATS = 20;
+
+const loading = GAME.load();
+const picker = new Picker(byId('picker'));
+const valueOf = (id: string): string => byId<HTMLInputElement>(id).value;
+const protocol = (): ProtocolId => valueOf('protocol') as ProtocolId;
+const defence = (): Defence => DEFENCES[protocol()] as Defence;
+let seen: Ending[] = [];
+let cancellation = new AbortController();
+
+function showOdds(): void {
+  byId('odds').replaceChildren(oddsTable(oddsOf(defence(), picker.count, picker.picked), seen, protocol()));
+}
+
+function reset(): void {
+  seen = [];
+  byId('status').textContent = 'Will she get away with it?';
+  const advice = 'She must pick before she knows which circuits Bob will open. These are her chances.';
+  byId('story').replaceChildren(element('p', { class: 'lead' }, advice));
+  byId('circuits').hidden = byId('contrast').hidden = true;
+  showOdds();
+}
+
+async function resize(): Promise<void> {
+  const terms = { circuit: await loading, protocol: protocol(), statisticalSecurity: Number(valueOf('security')) };
+  picker.resize((await estimate(terms)).parameters.circuits ?? 1);
+  picker.pickFirst(1);
+  setHint(byId('protocol-hint'), defence().explanation);
+  byId<HTMLSelectElement>('security').disabled = picker.count === 1;
+  reset();
+}
+
+async function readInputs(): Promise<Record<string, bigint> | undefined> {
+  const inputs: Record<string, bigint> = {};
+  for (const { name, party, type } of (await loading).inputs) {
+    const reading = readValue(valueOf(party), 'number', type);
+    byId(party).setAttribute('aria-invalid', String('problem' in reading));
+    byId('value-hint').hidden = 'number' in reading;
+    if ('problem' in reading) return void refuse(party, reading.problem);
+    inputs[name] = reading.number;
+  }
+  return inputs;
+}
+
+function refuse(party: Party, problem: string): void {
+  setHint(byId('value-hint'), `${NAMES[party]}’s number: ${problem}`, 'bad');
+  byId(party).focus();
+}
+
+async function attempt(
+  inputs: Record<string, bigint>,
+  under: ProtocolId,
+  bad: number[],
+  grid?: CircuitGrid,
+): Promise<Trial> {
+  const isCorrupt = ({ builder, stage, index }: GarbledCircuit): boolean =>
+    builder === 'alice' && stage === 'main' && bad.includes(index);
+  return cheatLocally({
+    circuit: await loading,
+    inputs,
+    protocol: under,
+    statisticalSecurity: Number(valueOf('security')),
+    reveal: 'bob',
+    cheats: [{ kind: 'wrong-function', circuits: bad }],
+    signal: cancellation.signal,
+    onProgress: ({ party, circuits = [] }) => party === 'bob' && grid?.update(circuits, isCorrupt),
+  });
+}
+
+async function play(inputs: Record<string, bigint>, times: number): Promise<void> {
+  const grid = new CircuitGrid();
+  byId('status').textContent = 'Running…';
+  byId('circuits').replaceChildren(grid.root, grid.legend);
+  byId('circuits').hidden = protocol() === 'yao';
+  byId('stage').scrollIntoView({ block: 'nearest' });
+  for (let round = 0; round < times; round++) {
+    const trial = await attempt(inputs, protocol(), picker.picked, grid);
+    seen.push(endingOf(trial));
+    byId('status').textContent = titleOf(endingOf(trial), protocol());
+    byId('story').replaceChildren(tell(trial, protocol()));
+    showOdds();
+  }
+  if (protocol() === 'yao' || picker.picked.length === 0) return;
+  const heading = element('h3', {}, 'The same cheat under yao, with no cut-and-choose');
+  byId('contrast').replaceChildren(heading, tell(await attempt(inputs, 'yao', [0]), 'yao'));
+  byId('contrast').hidden = false;
+}
+
+function showFailure(error: unknown): void {
+  if (cancellation.signal.aborted) return void (byId('status').textContent = 'Stopped');
+  byId('status').textContent = 'That did not work';
+  byId('story').replaceChildren(element('p', { class: 'notice bad' }, (error as Error).message));
+}
+
+async function start(times: number): Promise<void> {
+  const inputs = await readInputs();
+  if (!inputs) return;
+  const [fields, focused] = [byId<HTMLFieldSetElement>('fields'), document.activeElement as HTMLElement | null];
+  cancellation = new AbortController();
+  [fields.disabled, byId('cancel').hidden] = [true, false];
+  await play(inputs, times).catch(showFailure);
+  [fields.disabled, byId('cancel').hidden] = [false, true];
+  focused?.focus({ preventScroll: true });
+}
+
+const offered = Object.keys(DEFENCES).flatMap((id) => protocols.filter((protocol) => protocol.id === id));
+byId('protocol').append(...offered.map(({ id, name }) => element('option', { value: id }, `${id}: ${name}`)));
+byId('protocol').onchange = byId('security').onchange = () => void resize().catch(showFailure);
+byId('picker').onchange = reset;
+const picks = { none: () => 0, one: () => 1, best: () => defence().best(picker.count), all: () => picker.count };
+for (const [name, count] of Object.entries(picks)) {
+  byId(`pick-${name}`).onclick = () => {
+    picker.pickFirst(count());
+    reset();
+  };
+}
+byId('setup').onsubmit = (event) => {
+  event.preventDefault();
+  void start(1);
+};
+byId('repeat').onclick = () => void start(REPEATS);
+byId('cancel').onclick = () => cancellation.abort();
+resize().then(() => (byId<HTMLFieldSetElement>('fields').disabled = false), showFailure);

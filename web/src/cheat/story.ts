@@ -1,0 +1,75 @@
+// What came of a cheat, in words, and the odds beside the count so far.
+import type { OutputValue, ProtocolId } from 'cutchoose';
+import type { Trial } from 'cutchoose/lab';
+import { element, tableHead, tableRow } from '../dom.js';
+import { functionCalled } from '../functions.js';
+import { formatOdds } from '../words.js';
+import type { Ending, Odds } from './odds.js';
+
+export const GAME = functionCalled('greaterThan:32');
+
+export function endingOf({ outcome, error }: Trial): Ending {
+  // Under the symmetric protocol, bad circuits that all escape the check end in a failure to agree.
+  if (outcome === 'fooled' || error?.check === 'output-agreement') return 'wins';
+  return outcome === 'unaffected' ? 'honest' : outcome;
+}
+
+export function titleOf(ending: Ending, protocol: ProtocolId): string {
+  return {
+    caught: 'Alice is caught',
+    outvoted: 'Her bad circuits are outvoted',
+    recovered: 'Bob recovers her number',
+    wins: protocol === 'hke' ? 'She slips through the check' : 'She gets away with it',
+    honest: 'Nobody cheats',
+  }[ending];
+}
+
+const quote = (outputs: Record<string, OutputValue> | undefined): string =>
+  `“${GAME.describe(outputs?.result ?? false)}”`;
+
+function sentences(trial: Trial, protocol: ProtocolId): string {
+  const { outputs, expected, circuits, recoveredInputs } = trial;
+  const numbers = (fate: string): string[] =>
+    circuits.filter((circuit) => circuit.fate === fate).map(({ index }) => String(index + 1));
+  const listed = (found: string[]): string =>
+    found.length > 6
+      ? `${found.length} circuits`
+      : `circuit${found.length > 1 ? 's' : ''} ${new Intl.ListFormat('en').format(found)}`;
+
+  switch (endingOf(trial)) {
+    case 'caught':
+      return `Bob opened ${listed(numbers('caught'))}, found another function than the agreed one, and stopped.`;
+    case 'outvoted':
+      return `Bob evaluated the bad ${listed(numbers('outvoted'))}, but the good ones decided. He gets the right answer: ${quote(outputs)}.`;
+    case 'recovered':
+      return `Good and bad circuits disagreed, and that handed Bob her secret number, ${(recoveredInputs?.a as bigint).toString()}. He computed the right answer himself: ${quote(outputs)}. Alice cannot tell that he did.`;
+    case 'honest':
+      return `Bob gets the right answer: ${quote(outputs)}.`;
+    case 'wins':
+      if (!outputs)
+        return 'She guessed just which circuits Bob would evaluate. She still cannot make him accept a wrong answer, so the run fails; but a subtler cheat could now have learned something about his number.';
+      return `${protocol === 'yao' ? 'Nothing is checked' : 'No bad circuit was opened, and they decided'}. Bob believes ${quote(outputs)}. The truth is ${quote(expected)}.`;
+  }
+}
+
+export function tell(trial: Trial, protocol: ProtocolId): HTMLElement {
+  return element('p', { class: `notice ${endingOf(trial) === 'wins' ? 'bad' : 'good'}` }, sentences(trial, protocol));
+}
+
+function formatChance(probability: number): string {
+  if (probability === 0 || probability === 1) return probability === 1 ? 'always' : 'never';
+  if (probability < 0.001) return formatOdds(probability);
+  return probability > 0.999 ? 'over 99.9%' : `${(100 * probability).toFixed(1)}%`;
+}
+
+export function oddsTable(odds: Odds, seen: Ending[], protocol: ProtocolId): HTMLElement {
+  const rows = (Object.entries(odds) as [Ending, number][]).map(([ending, probability]) => {
+    const count = seen.length > 0 ? `${seen.filter((other) => other === ending).length} of ${seen.length}` : '–';
+    return tableRow(
+      titleOf(ending, protocol),
+      [formatChance(probability), count],
+      ending === seen.at(-1) ? 'current' : '',
+    );
+  });
+  return element('table', {}, tableHead(['With this pick', 'Odds', 'So far']), element('tbody', {}, ...rows));
+}

@@ -1,0 +1,79 @@
+// The view that compares the protocols, from runs in this tab or from a report.
+import { protocols } from 'cutchoose';
+import { decodeText, readResults } from '../../../results/files.js';
+import { type CaseResult, type Results, stamp } from '../../../results/format.js';
+import { byId, element, setHint } from '../dom.js';
+import { FUNCTIONS, functionCalled } from '../functions.js';
+import { measure } from './measure.js';
+import { showResults } from './results-view.js';
+
+/** A report of every experiment has less than one. */
+const MAX_REPORT_MEGABYTES = 16;
+
+const say = (text: string, tone?: 'bad'): void => setHint(byId('status'), text, tone);
+const [fields, file] = [byId<HTMLFieldSetElement>('fields'), byId<HTMLInputElement>('file')];
+const choices = protocols.map((protocol) => ({ protocol, box: element('input', { type: 'checkbox', checked: '' }) }));
+
+function show(results: Results): void {
+  showResults(byId('results'), results);
+  byId('save').hidden = false;
+  byId('save').onclick = () => {
+    const href = URL.createObjectURL(new Blob([JSON.stringify(results, null, 2)], { type: 'application/json' }));
+    element('a', { href, download: 'cutchoose-bench.json' }).click();
+    URL.revokeObjectURL(href);
+  };
+}
+
+async function compare(): Promise<void> {
+  const chosen = choices.filter(({ box }) => box.checked).map(({ protocol }) => protocol);
+  if (chosen.length === 0) return say('Tick at least one protocol.', 'bad');
+  const subject = functionCalled(byId<HTMLSelectElement>('function').value);
+  const cancellation = new AbortController();
+  byId('cancel').onclick = () => cancellation.abort();
+  [fields.disabled, byId('running').hidden] = [true, false];
+  byId('cancel').focus();
+
+  const cases: CaseResult[] = [];
+  const advance = (fraction: number): void =>
+    void (byId<HTMLProgressElement>('bar').value = (cases.length + fraction) / chosen.length);
+  try {
+    for (const protocol of chosen) {
+      say(`Running ${protocol.id}, ${cases.length + 1} of ${chosen.length}…`);
+      advance(0);
+      cases.push(await measure(subject, protocol, cancellation.signal, advance));
+      show(stamp({ cores: navigator.hardwareConcurrency, engine: 'in a browser' }, [...cases]));
+    }
+    say('Done. Point at a bar for its figure.');
+  } catch (error) {
+    if (cancellation.signal.aborted) say('Stopped.');
+    else say((error as Error).message, 'bad');
+  }
+  [fields.disabled, byId('running').hidden] = [false, true];
+  byId('go').focus({ preventScroll: true });
+}
+
+async function load(chosen: File): Promise<void> {
+  if (chosen.size > MAX_REPORT_MEGABYTES * 1e6) return say(`A report is limited to ${MAX_REPORT_MEGABYTES} MB.`, 'bad');
+  const reading = readResults(decodeText(new Uint8Array(await chosen.arrayBuffer())));
+  if ('problem' in reading) return say(reading.problem, 'bad');
+  show(reading.results);
+  say(`Showing ${chosen.name}.`);
+}
+
+byId('function').append(...FUNCTIONS.map(({ id, title }) => element('option', { value: id }, title)));
+byId<HTMLSelectElement>('function').value = 'add:32';
+byId('protocols').append(
+  ...choices.map(({ protocol, box }) => element('label', { title: protocol.name }, box, ` ${protocol.id}`)),
+);
+byId('setup').onsubmit = (event) => {
+  event.preventDefault();
+  void compare();
+};
+byId('load').onclick = () => file.click();
+file.onchange = () => {
+  const chosen = file.files?.[0];
+  if (chosen) load(chosen).catch(() => say(`${chosen.name} could not be read.`, 'bad'));
+  // So that choosing the same file again, perhaps rewritten, is a change.
+  file.value = '';
+};
+fields.disabled = false;

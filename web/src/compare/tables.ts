@@ -1,0 +1,53 @@
+// The figures behind the charts.
+import type { CaseResult, Spread } from '../../../results/format.js';
+import { rowsOf } from '../../../results/phases.js';
+import { publishedRows, publishedTotal } from '../../../results/thesis.js';
+import { element, tableHead, tableRow } from '../dom.js';
+import { NAMES, capitalised, formatBytes, formatTime } from '../words.js';
+
+function table(titles: string[], rows: HTMLElement[]): HTMLElement {
+  const whole = element('table', {}, tableHead(titles), element('tbody', {}, ...rows));
+  return element('div', { class: 'scrolls', tabindex: '0' }, whole);
+}
+
+function time({ median, min, max }: Spread): string {
+  return min === max ? formatTime(median) : `${formatTime(median)} (${formatTime(min)} to ${formatTime(max)})`;
+}
+
+function published(figures: { wallMs: number; bytes: number } | undefined): string[] {
+  return figures ? [formatTime(figures.wallMs), formatBytes(figures.bytes)] : ['–', '–'];
+}
+
+export function summaryTable(cases: CaseResult[]): HTMLElement {
+  const withThesis = cases.some(publishedTotal);
+  const rows = cases.map((result) => {
+    const { protocol, security, proven, parameters, wallMs, bytes } = result;
+    const circuits = [parameters.circuits ?? 1, parameters.recoveryCircuits].filter(Boolean).join(' + ');
+    const ours = [
+      proven ? security : `${security}, unproven`,
+      circuits,
+      time(wallMs),
+      formatBytes(Math.round(bytes.mean)),
+    ];
+    return tableRow(protocol, [...ours, ...(withThesis ? published(publishedTotal(result)) : [])]);
+  });
+  const titles = ['Protocol', 'Other party', 'Circuits', 'Time', 'Bytes'];
+  return table([...titles, ...(withThesis ? ['Thesis time', 'Thesis bytes'] : [])], rows);
+}
+
+export function phaseTables(result: CaseResult): HTMLElement {
+  const tables = (['alice', 'bob'] as const).map((party) => {
+    const thesis = publishedRows(result, party);
+    const rows = rowsOf(result.parties[party]).map(({ name, isSum, cpuMs, wallMs, bytesSent }) => {
+      const theirs = thesis.get(name);
+      const cells = [formatTime(cpuMs.median), time(wallMs), formatBytes(Math.round(bytesSent.median))];
+      if (thesis.size > 0) cells.push(...published(theirs && { wallMs: theirs.wallMs, bytes: theirs.bytesSent }));
+      return tableRow(capitalised(name), cells, isSum ? 'sum' : '');
+    });
+    return table(
+      [NAMES[party], 'CPU', 'Time', 'Sent', ...(thesis.size > 0 ? ['Thesis time', 'Thesis sent'] : [])],
+      rows,
+    );
+  });
+  return element('details', {}, element('summary', {}, `${result.protocol}, phase by phase`), ...tables);
+}
