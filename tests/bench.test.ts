@@ -1,23 +1,117 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
 import { circuits, estimate, protocols } from 'cutchoose';
 import { expect, test } from 'vitest';
-import { cutchoose, scratch } from './support/command.js';
+import { readResults } from '../results/files.js';
+import { FIGURES } from '../results/thesis-figures.js';
+import { ROOT, cutchoose, scratch } from './support/command.js';
 
-test('it measures every protocol, phase by phase and party by party', async () => {
-  const { stdout } = await cutchoose('bench add:4 --runs 2 --statistical-security 3 --json').ended;
-  const { cases } = JSON.parse(stdout);
+const AND = '1 3\n1 1 1\n2 1 0 1 2 AND';
+const bench = async (args, options) => JSON.parse((await cutchoose(`bench ${args} --json`, options).ended).stdout);
+
+test('it measures every protocol, phase by phase and party by party, with the recovery added up', async () => {
+  const { cases } = await bench('add:4 --runs 2 --statistical-security 3');
   expect(cases.map(({ protocol }) => protocol)).toEqual(protocols.map(({ id }) => id));
-  for (const { protocol, runs, bytes, parties } of cases) {
-    const predicted = await estimate({ circuit: await circuits.add(4), protocol, statisticalSecurity: 3 });
-    expect([runs, bytes]).toEqual([2, predicted.bytes]);
-    expect(parties.bob.phases.map(({ bytesReceived }) => bytesReceived)).toEqual(
-      predicted.phases.map(({ bytesSent }) => bytesSent.alice),
-    );
+  for (const { protocol, runs, bytes, parties, parameters } of cases) {
+    const reveal = protocol === 'hke' ? 'both' : 'bob';
+    const predicted = await estimate({ circuit: await circuits.add(4), protocol, statisticalSecurity: 3, reveal });
+    expect([runs, parameters]).toEqual([2, predicted.parameters]);
+    expect(parties.bob.phases.map(({ name }) => name)).toEqual(predicted.phases.map(({ name }) => name));
+    if (predicted.exact) expect([bytes.min, bytes.max]).toEqual([predicted.bytes, predicted.bytes]);
+
+    const recovery = predicted.phases.filter(({ name }) => name.startsWith('recovery: '));
+    const sent = recovery.reduce((sum, { bytesSent }) => sum + bytesSent.alice, 0);
+    expect(parties.bob.recovery?.bytesReceived.median).toBe(parameters.recoveryCircuits ? sent : undefined);
+    const { min, median, max } = parties.alice.total.wallMs;
+    expect(median).toBeCloseTo((min + max) / 2);
   }
 });
 
 test('it takes a circuit file, and prints the thesis’s table', async () => {
-  const cwd = scratch({ 'and.txt': '1 3\n1 1 1\n2 1 0 1 2 AND' });
-  const { status, stdout } = await cutchoose('bench and.txt -p yao -n 1 --reveal bob', { cwd }).ended;
+  const { status, stdout } = await cutchoose('bench and.txt -p yao -n 1', { cwd: scratch({ 'and.txt': AND }) }).ended;
   expect(status).toBe(0);
   expect(stdout).toMatch(/Phase.*CPU.*Wall.*Bytes sent.*Bytes received[^]*alice[^]*TOTAL[^]*bob[^]*TOTAL/);
+  expect(stdout).not.toMatch(/Thesis/);
+});
+
+test('the thesis’s figures stand beside those of the same case', async () => {
+  const { stdout } = await cutchoose('bench add:32 -p l-hke -n 1').ended;
+  // Its figures 5.16 and 5.23.
+  expect(stdout).toMatch(/recovery: oblivious transfer.* 27,480 │ +3,690 │ +350,732/);
+  expect(stdout).toMatch(/RECOVERY.* 94,770 │ +14,800 │ +3,294,892/);
+  expect(stdout).toMatch(/TOTAL.* 145,770 │ +25,470 │ +5,995,366/);
+});
+
+test('every published row has a phase of ours to stand beside', async () => {
+  for (const [protocol, tables] of Object.entries(FIGURES)) {
+    const { phases } = await estimate({ circuit: await circuits.add(1), protocol });
+    const rows = Object.values(tables).flatMap((parties) => Object.values(parties).flatMap(Object.keys));
+    expect([...phases.map(({ name }) => name), 'recovery', 'total']).toEqual(expect.arrayContaining(rows));
+  }
+});
+
+test('it runs the experiments that the thesis left open, each case once', async () => {
+  const { cases } = await bench('-e unequal-inputs,many-inputs -e slow-link -p yao -n 1');
+  expect(cases.map(({ inputBits, link }) => [inputBits.alice, inputBits.bob, link])).toEqual([
+    [248, 8, {}],
+    [128, 128, {}],
+    [8, 248, {}],
+    [32, 32, {}],
+    [512, 512, {}],
+    [128, 128, { latencyMs: 50, megabitsPerSecond: 10 }],
+  ]);
+});
+
+// These are lower bounds that the link itself sets, so a slow machine cannot fail them.
+test('a slow link delays each flight and limits the rate', async () => {
+  const [delayed] = (await bench('add:1 -p yao -n 1 --latency 200')).cases;
+  expect(delayed.wallMs.min).toBeGreaterThan(4 * 200);
+  const [throttled] = (await bench('aes128 -p yao -n 1 --bandwidth 1.5')).cases;
+  expect(throttled.wallMs.min).toBeGreaterThan((8 * throttled.bytes.min) / 1500);
+});
+
+test('it writes JSON, CSV and HTML, in which a file’s name stays text', async () => {
+  const name = '=1+1,"a"<!--<script>.txt';
+  const cwd = scratch({ [name]: AND });
+  const outputs = ['r.json', 'r.csv', 'r.HTML'].flatMap((file) => ['-o', file]);
+  await cutchoose(['bench', name, '-p', 'yao', '-n', '1', ...outputs], { cwd }).ended;
+  const read = (file) => readFileSync(join(cwd, file), 'utf8');
+
+  const { cases } = JSON.parse(read('r.json'));
+  expect(readResults(read('r.HTML')).results.cases).toEqual(cases);
+  expect(read('r.HTML')).not.toContain('<!--<script>');
+  const lines = parse(read('r.csv'), { columns: true });
+  expect(lines.map(({ circuit }) => circuit)).toEqual(Array(8).fill(`'${name}`));
+  expect(lines.at(-1)).toMatchObject({
+    party: 'bob',
+    kind: 'sum',
+    phase: 'total',
+    bytes_sent_median: String(cases[0].parties.bob.total.bytesSent.median),
+  });
+});
+
+test.each([
+  ['-o r.txt', /must end in \.json, \.csv or \.html/],
+  ['-o nowhere/r.csv', /no such file or folder/],
+  ['dot:0x4', /dot:BITSxBITS/],
+  ['dot:4', /dot:BITSxBITS/],
+  ['-e everything', /--experiment must be one of/],
+  ['--latency 50ms', /with no unit/],
+  ['--bandwidth 0', /from 0.01/],
+])('`bench %s` is refused before anything is measured', async (args, reason) => {
+  const cwd = scratch();
+  const { status, stderr } = await cutchoose(`bench ${args}`, { cwd }).ended;
+  expect([status > 0, stderr, readdirSync(cwd)]).toEqual([true, expect.stringMatching(reason), []]);
+  expect(stderr).not.toMatch(/Measuring/);
+});
+
+test('a stored report of version 1 opens whole, and a damaged or later one is refused by name', () => {
+  const text = readFileSync(join(ROOT, 'tests/stored/bench-1.json'), 'utf8');
+  expect(readResults(text).results).toEqual(JSON.parse(text));
+  const problem = (edited) => readResults(edited).problem;
+  expect(problem(text.slice(0, -100))).toMatch(/not a whole/);
+  expect(problem('<!doctype html>')).toMatch(/not a whole/);
+  expect(problem(JSON.stringify({ ...JSON.parse(text), version: 2 }))).toMatch(/later cutchoose/);
+  expect(problem(text.replace(/"andGates": ?\d+/, '"andGates": -1'))).toMatch(/damaged, at cases\.0\.andGates/);
 });

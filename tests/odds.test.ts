@@ -9,6 +9,7 @@ function choose(n, k) {
 
 // For each protocol: the step between numbers of circuits, the number at 40 bits, and the best cheat's odds as a fraction.
 const FORMULAS = {
+  'lp-2010': { step: 2, at40: 130, odds: (s) => [choose(s - Math.ceil(s / 4), s / 2), choose(s, s / 2)] },
   hke: { step: 2, at40: 44, odds: (s) => [1n, choose(s, s / 2)] },
 };
 
@@ -23,6 +24,32 @@ test.each(Object.entries(FORMULAS))(
       expect(parameters.circuits, `${bits} bits`).toBe(fewest);
       expect((parameters.cheatingBound * Number(odds(fewest)[1])) / Number(odds(fewest)[0])).toBeCloseTo(1, 10);
       if (bits === 40) expect(fewest).toBe(at40);
+    }
+  },
+);
+
+test.each([
+  ['l-2013', 'lp-2010'],
+  ['l-hke', 'hke'],
+])(
+  'the bound of %s adds the odds of guessing the cut to those of beating a recovery by %s',
+  async (protocol, recovery) => {
+    const circuit = await circuits.add(1);
+    for (let bits = 1; bits <= 128; bits++) {
+      const [outer, inner] = await Promise.all(
+        [protocol, recovery].map(
+          async (protocol) => (await estimate({ circuit, protocol, statisticalSecurity: bits })).parameters,
+        ),
+      );
+      expect([outer.circuits, outer.recoveryCircuits]).toEqual([bits + 1, inner.circuits]);
+
+      const [lucky, all] = FORMULAS[recovery].odds(inner.circuits);
+      const cuts = 2n ** BigInt(outer.circuits) - 1n;
+      const [wins, outOf] = [all + (cuts / 2n) * lucky, cuts * all];
+      expect(wins << BigInt(bits)).toBeLessThanOrEqual(outOf);
+      // Under the symmetric recovery Bob builds circuits too, and may have the better cheat.
+      const best = Math.max(Number(wins) / Number(outOf), recovery === 'hke' ? inner.cheatingBound : 0);
+      expect(outer.cheatingBound / best).toBeCloseTo(1, 10);
     }
   },
 );

@@ -21,7 +21,11 @@ test('the packed tarball installs, runs, type-checks and serves its page, with n
   expect(readFileSync(join(installed, 'dist/cutchoose.wasm')).includes(join(homedir(), '.cargo'))).toBe(false);
 
   // Each script also has to exit by itself.
-  const expected = { 'aes.mjs': FIPS.ciphertext, 'millionaires.mjs': 'Alice has more: true' };
+  const expected = {
+    'aes.mjs': FIPS.ciphertext,
+    'cheat.mjs': 'yao: fooled\nlp-2010: caught by check-circuit',
+    'millionaires.mjs': 'Alice has more: true',
+  };
   expect(readdirSync(join(ROOT, 'examples')).sort()).toEqual(Object.keys(expected).sort());
   for (const [example, output] of Object.entries(expected)) {
     copyFileSync(join(ROOT, 'examples', example), join(app, example));

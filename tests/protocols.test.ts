@@ -11,10 +11,12 @@ describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
     for (const [party, { outputs, report }] of Object.entries(result)) {
       expect(hex(outputs.ciphertext)).toBe(FIPS.ciphertext);
       expect(report).toMatchObject({ protocol, proven: predicted.proven, parameters: predicted.parameters });
-      expect(report.phases.map(({ name, bytesSent }) => [name, bytesSent])).toEqual(
-        predicted.phases.map(({ name, bytesSent }) => [name, bytesSent[party]]),
+      // Where the cut is by coins, these phases grow with the number of circuits on one side of it.
+      const varies = (name) => !predicted.exact && /^(choosing|checking|evaluation|input consistency)/.test(name);
+      expect(report.phases.map(({ name, bytesSent }) => [name, varies(name) || bytesSent])).toEqual(
+        predicted.phases.map(({ name, bytesSent }) => [name, varies(name) || bytesSent[party]]),
       );
-      expect(report.total.bytesSent + report.total.bytesReceived).toBe(predicted.bytes);
+      if (predicted.exact) expect(report.total.bytesSent + report.total.bytesReceived).toBe(predicted.bytes);
       expect(report.total.cpuMs).toBeGreaterThan(0);
       expect(report.total.cpuMs).toBeLessThanOrEqual(report.total.wallMs);
     }
@@ -37,14 +39,26 @@ describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
     ['Bob', '1 3\n2 0 1\n2 1 0 1 2 AND', { in0: 3 }],
     ['anyone', '1 1\n0 0 1\n1 1 1 0 EQ', undefined],
   ])('needs no input from %s', async (_, file, inputs) => {
-    const { alice, bob } = await runLocal({ circuit: await parseCircuit(file), protocol, inputs });
+    const { alice, bob } = await runLocal({
+      circuit: await parseCircuit(file),
+      protocol,
+      statisticalSecurity: 4,
+      inputs,
+    });
     expect([alice.outputs, bob.outputs]).toEqual([{ out0: 1n }, { out0: 1n }]);
   });
 
   test('reports progress that rises through every phase to 1', async () => {
     const seen = [];
     const onProgress = (progress) => progress.party === 'bob' && seen.push(progress);
-    const { bob } = await runLocal({ circuit: await circuits.add(16), protocol, inputs: { a: 1, b: 2 }, onProgress });
+    const { bob } = await runLocal({
+      circuit: await circuits.add(16),
+      protocol,
+      statisticalSecurity: 20,
+      reveal: 'bob',
+      inputs: { a: 1, b: 2 },
+      onProgress,
+    });
     for (const key of ['fraction', 'bytesSent', 'bytesReceived']) {
       const values = seen.map((progress) => progress[key]);
       expect(values).toEqual(values.toSorted((x, y) => x - y));

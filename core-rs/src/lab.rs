@@ -65,7 +65,8 @@ impl Cheat {
             (Self::FalseCheckSet, Step::FalseCheckSet | Step::Send("coin"))
             | (Self::CheckEverything, Step::CheckEverything)
             | (Self::ForgedProof, Step::ForgeProof)
-            | (Self::FalseDelta, Step::FalseDelta) => true,
+            | (Self::FalseDelta, Step::FalseDelta)
+            | (_, Step::IgnoreDisagreement) => true,
             _ => false,
         }
     }

@@ -1,5 +1,6 @@
 // Compiled under `strict` against the packed package, and never run. It shows what TypeScript infers.
 import { type Circuit, array, bool, bytes, circuits, connect, estimate, int, parseCircuit, runLocal } from 'cutchoose';
+import { cheat, cheatLocally } from 'cutchoose/lab';
 import { createRelay } from 'cutchoose/server';
 
 const { url: relay } = await createRelay({ port: 0 });
@@ -11,6 +12,14 @@ const aes = await circuits.aes128();
   .result satisfies boolean;
 (await (await circuits.add(8)).evaluate({ a: '1', b: 2 })).result satisfies bigint;
 (await estimate({ circuit: aes })).bytes satisfies number;
+
+(await cheat(alice, { circuit: aes, inputs: { key: '00' }, cheats: [] })).outputs.ciphertext satisfies Uint8Array;
+// @ts-expect-error A probe needs its bit.
+await cheatLocally({
+  circuit: aes,
+  inputs: { key: '00', block: '00' },
+  cheats: [{ kind: 'probe-bit', circuits: [0] }],
+});
 
 // @ts-expect-error The block is Bob's.
 await alice.run({ circuit: aes, inputs: { key: '00', block: '00' } });

@@ -26,6 +26,8 @@ pub enum Step {
     FalseCheckSet,
     /// Whether to feed the recovery computation another δ than that of the output labels.
     FalseDelta,
+    /// Whether to go on although the outputs were not confirmed, as a cheater who knows why would.
+    IgnoreDisagreement,
     /// Whether to claim the opposite of this output bit.
     LieAboutOutput { wire: usize },
 }

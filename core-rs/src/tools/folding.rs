@@ -26,3 +26,18 @@ impl Weights {
         self.0.iter().zip(logarithms).map(|(weight, logarithm)| weight * logarithm).sum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::primitives::group::GENERATOR;
+
+    #[test]
+    fn errors_that_cancel_for_one_statement_do_not_for_another() {
+        let [known, other] =
+            [b"one", b"two"].map(|statement| Weights::new(&Domain::root("test", &[]).bound_to(statement), 2));
+        let errors = [GENERATOR * known.0[1], -GENERATOR * known.0[0]];
+        assert_eq!(known.vartime_fold(&errors), Point::default());
+        assert_ne!(other.vartime_fold(&errors), Point::default());
+    }
+}

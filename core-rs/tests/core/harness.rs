@@ -130,6 +130,13 @@ pub fn editing(name: &'static str, edit: impl Fn(&mut Vec<u8>) + 'static) -> Hoo
     })
 }
 
+pub fn together(mut first: Hook, mut second: Hook) -> Hook {
+    Box::new(move |step, bytes| {
+        first(step, bytes);
+        second(step, bytes);
+    })
+}
+
 pub type Transcript = Rc<RefCell<Vec<(&'static str, Vec<u8>)>>>;
 
 /// An honest party whose messages are written down.

@@ -149,3 +149,12 @@ fn even_a_cheater_who_guesses_the_cut_cannot_force_a_wrong_output() {
         duel.assert_caught(Check::OutputAgreement, WrongFunction { circuits: duel.cut().all_evaluated() });
     }
 }
+
+#[test]
+fn an_invalid_point_in_the_answer_for_an_evaluation_circuit() {
+    for duel in duels() {
+        let start = duel.cut().evaluated[0] * (32 + 4 * 32);
+        let malformed = Error::Malformed { message: "query answers", problem: "holds an invalid group element" };
+        duel.assert_always(malformed, || editing("query answers", move |bytes| bytes[start..][..32].fill(0xff)));
+    }
+}

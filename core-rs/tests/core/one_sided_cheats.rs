@@ -4,10 +4,11 @@ use cutchoose_core::circuit::builtins;
 use cutchoose_core::lab::Cheat::*;
 use cutchoose_core::lab::{self, Circuits};
 use cutchoose_core::link::{Fate, Stage};
+use cutchoose_core::primitives::group::{GENERATOR, Scalar, encode};
 use cutchoose_core::{Audience, Check, Error, Party, PerParty};
 
 use crate::duel::{CHEATERS_INPUT, Duel};
-use crate::harness::{Match, bits, editing, recording};
+use crate::harness::{Match, bits, editing, recording, together};
 
 const ALL: [&str; 3] = ["lp-2010", "l-2013", "l-hke"];
 const WITH_PROVED_KEYS: [&str; 2] = ["lp-2010", "l-2013"];
@@ -227,4 +228,74 @@ fn the_same_cheats_succeed_under_yao() {
     assert_eq!(output(Party::Alice, 8, ProbeBit { circuits: circuits(), bit: 0 }), bits(13, 5));
     assert_ne!(output(Party::Alice, 9, ProbeBit { circuits: circuits(), bit: 0 }), bits(14, 5));
     assert_eq!(output(Party::Bob, 8, FalseOutput { bit: 0 }), bits(12, 5));
+}
+
+/// For an evaluation circuit h1 = g1^(α + 1), so only the test of h0 stands between him and both labels.
+#[test]
+fn bob_names_his_evaluation_circuits_with_evidence_that_fits_h1() {
+    Duel::new("lp-2010", Party::Bob).assert_always(Error::Cheating(Check::CheckSet), || {
+        let add_one = editing("check set evidence", |bytes| {
+            for alpha in bytes.as_chunks_mut().0 {
+                *alpha = (Scalar::from_bytes_mod_order(*alpha) + Scalar::ONE).to_bytes();
+            }
+        });
+        together(lab::hook(vec![FalseCheckSet]), add_one)
+    });
+    Duel::new("lp-2010", Party::Bob).assert_decoded_strictly(&[], &["check set evidence"]);
+}
+
+/// Their sum is unchanged, so this takes both the weights and their binding to the message.
+#[test]
+fn points_that_change_places_between_circuits() {
+    let swap = |bytes: &mut Vec<u8>| bytes[32..96].rotate_left(32);
+    for duel in bob(ALL) {
+        duel.assert_edit_caught(Check::SingleChoice, "transfer queries", swap);
+    }
+    for duel in alice(WITH_PROVED_KEYS) {
+        duel.assert_edit_caught(Check::InputConsistency, "input keys", |bytes| bytes[..2 * 4 * 32].rotate_left(4 * 32));
+    }
+}
+
+#[test]
+fn alice_changes_any_part_of_an_answer_whichever_side_was_chosen() {
+    // With four wires an answer has u_0, u_1, and eight ciphertexts.
+    const ANSWER: usize = 2 * 32 + 8 * 16;
+    let duel = Duel::new("lp-2010", Party::Alice);
+    let [checked, evaluated] = [duel.cut().checked[0], duel.cut().evaluated[0]].map(|circuit| circuit * ANSWER);
+    for side in [0, 1] {
+        let other_point =
+            move |bytes: &mut Vec<u8>| bytes[checked + 32 * side..][..32].copy_from_slice(&encode(&GENERATOR));
+        duel.assert_edit_caught(Check::OtMessages, "transfer answers", other_point);
+        duel.assert_flip_caught(Check::OtMessages, "transfer answers", checked + 64 + 16 * side);
+        let malformed = Error::Malformed { message: "transfer answers", problem: "holds an invalid group element" };
+        duel.assert_always(malformed, || {
+            editing("transfer answers", move |bytes| bytes[evaluated + 32 * side..][..32].fill(0xff))
+        });
+    }
+}
+
+#[test]
+fn the_tag_of_a_zero_output_is_its_fresh_pad() {
+    let mut game = Match::new("lp-2010", builtins::add(7).unwrap(), 1, Audience::Both);
+    let tags = [0, 1].map(|seed| {
+        game.seed = seed;
+        let (hook, transcript) = recording();
+        game.with_cheater(PerParty { alice: bits(0, 7), bob: bits(0, 7) }, Party::Bob, hook);
+        transcript.take().pop().unwrap().1.split_off(1)
+    });
+    assert!(tags[0].len() == 6 && tags[0] != tags[1] && !tags.contains(&vec![0; 6]));
+}
+
+#[test]
+fn in_a_tie_the_first_evaluated_circuit_decides() {
+    let game = Match::new("lp-2010", builtins::add(4).unwrap(), 3, Audience::Bob);
+    assert_eq!(game.computation.plan().parameters.circuits, Some(10));
+    let inputs = || PerParty { alice: bits(5, 4), bob: bits(9, 4) };
+    let evaluated = game.play(inputs(), PerParty::default()).bob.indices(Party::Alice, Stage::Main, Fate::Evaluated);
+    // Of five votes, one is garbage, two are inverted and two are right.
+    for (inverted, expected) in [(&evaluated[..2], !14), (&evaluated[2..4], 14)] {
+        let of = |indices: &[usize]| Circuits { stage: Stage::Main, indices: indices.to_vec() };
+        let cheats = vec![WrongFunction { circuits: of(inverted) }, ProbeBit { circuits: of(&evaluated[4..]), bit: 0 }];
+        assert_eq!(game.with_cheater(inputs(), Party::Alice, lab::hook(cheats)).bob.output(), bits(expected, 5));
+    }
 }

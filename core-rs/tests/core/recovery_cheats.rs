@@ -2,11 +2,11 @@
 
 use cutchoose_core::lab;
 use cutchoose_core::lab::Cheat::*;
-use cutchoose_core::link::{Fate, Stage};
-use cutchoose_core::{Audience, Check, Error, Party};
+use cutchoose_core::link::{Fate, Hook, Stage, Step};
+use cutchoose_core::{Audience, Check, Error, Party, PerParty};
 
 use crate::duel::{CHEATERS_INPUT, Duel};
-use crate::harness::{Outcome, bits};
+use crate::harness::{Outcome, bits, recording};
 
 fn duels() -> [Duel; 2] {
     ["l-2013", "l-hke"].map(|protocol| Duel::new(protocol, Party::Alice))
@@ -79,6 +79,54 @@ fn a_false_delta_in_the_recovery() {
     lindell.assert_caught(Check::OtMessages, FalseDelta);
     merged.assert_caught(Check::RecoveryInput, FalseDelta);
     merged.assert_flip_caught(Check::RecoveryInput, "query openings", 32 * 39);
+    merged.assert_decoded_strictly(&[], &["query openings"]);
+
+    // It is caught alike whether or not there was anything to recover.
+    for duel in [lindell, merged] {
+        let disagreeing = vec![FalseDelta, WrongFunction { circuits: duel.cut().one_evaluated() }];
+        let [with, without] = [disagreeing, vec![FalseDelta]].map(|cheats| duel.against(8, lab::hook(cheats)));
+        assert_eq!(with.visible(), without.visible());
+    }
+}
+
+/// Otherwise she could spoil every circuit for one value of a bit, and read it from which check stops her.
+#[test]
+fn having_no_output_is_the_last_reason_to_stop() {
+    for duel in duels() {
+        let cut = duel.cut();
+        duel.assert_caught(
+            Check::OtMessages,
+            ProbeBit { circuits: cut.of(&[&cut.checked[..], &cut.evaluated].concat()), bit: 0 },
+        );
+    }
+}
+
+#[test]
+fn nothing_that_gives_delta_away_is_sent_before_the_guess_is_fixed() {
+    for (duel, (queries, which)) in duels().into_iter().zip([("transfer queries", 2), ("input queries", 1)]) {
+        let (hers, transcript) = recording();
+        let mut count = 0;
+        let withhold = move |step, bytes: &mut Vec<u8>| {
+            count += usize::from(step == Step::Send(queries));
+            if count >= which && matches!(step, Step::Send(_)) {
+                bytes.clear();
+            }
+        };
+        let hooks = PerParty { alice: Some(hers), bob: Some(Box::new(withhold) as Hook) };
+        duel.game.play(PerParty { alice: bits(1, 4), bob: bits(2, 4) }, hooks);
+        assert_eq!(transcript.take().pop().map(|(name, _)| name), Some("output rows"));
+    }
+}
+
+/// In the symmetric recovery she learns whether Bob confirms an output. If she has guessed its cut that depends on his
+/// guess, so her main circuits must have passed their check by then.
+#[test]
+fn the_main_circuits_are_checked_before_a_symmetric_recovery_can_tell_her_anything() {
+    let duel = Duel::new("l-hke", Party::Alice);
+    let main = WrongFunction { circuits: duel.cut().one_checked() };
+    let recovery = WrongFunction { circuits: duel.cut_in(Stage::Recovery).all_evaluated() };
+    duel.assert_caught(Check::OutputAgreement, recovery.clone());
+    duel.assert_always(Error::Cheating(Check::CheckCircuit), || lab::hook(vec![main.clone(), recovery.clone()]));
 }
 
 #[test]
@@ -112,7 +160,7 @@ fn a_few_bad_recovery_circuits_do_not_spoil_the_recovery() {
 fn bob_cheats_in_the_recovery() {
     let duel = Duel::new("l-2013", Party::Bob);
     let circuits = duel.cut_in(Stage::Recovery).one_evaluated();
-    duel.assert_caught(Check::SingleChoice, InconsistentInput { circuits, bit: 7 });
+    duel.assert_caught(Check::SingleChoice, InconsistentInput { circuits, bit: 39 });
 
     let duel = Duel::new("l-hke", Party::Bob);
     let cut = duel.cut_in(Stage::Recovery);

@@ -11,7 +11,8 @@ function table(titles: string[], rows: HTMLElement[]): HTMLElement {
 }
 
 function time({ median, min, max }: Spread): string {
-  return min === max ? formatTime(median) : `${formatTime(median)} (${formatTime(min)} to ${formatTime(max)})`;
+  const [middle, least, most] = [formatTime(median), formatTime(min), formatTime(max)];
+  return least === most ? middle : `${middle} (${least} to ${most})`;
 }
 
 function published(figures: { wallMs: number; bytes: number } | undefined): string[] {

@@ -9,7 +9,7 @@ const LEGEND: Record<GarbledCircuit['fate'], string> = {
   checked: 'opened and checked',
   caught: 'opened and found false',
   evaluated: 'evaluated',
-  outvoted: 'bad, and not believed',
+  outvoted: 'evaluated, but not believed',
 };
 
 export class CircuitGrid {
@@ -51,7 +51,7 @@ export class CircuitGrid {
     if (!grid) {
       this.#grids.set(groupOf(circuit), (grid = element('div', { class: 'grid', role: 'img' })));
       const whose = circuit.builder === this.#me ? 'Your' : `${NAMES[circuit.builder]}’s`;
-      const what = circuit.stage === 'recovery' ? 'small circuits for the recovery' : 'garbled circuits';
+      const what = circuit.stage === 'recovery' ? 'recovery circuits' : 'garbled circuits';
       this.root.append(element('div', {}, element('h3', {}, `${whose} ${count} ${what}`), grid));
     }
     return grid;

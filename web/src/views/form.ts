@@ -34,7 +34,7 @@ export class Form {
   constructor(circuits: Map<string, Circuit>, onSubmit: (submission: Submission) => void) {
     this.#circuits = circuits;
     byId('function').append(...FUNCTIONS.map(({ id, title }) => element('option', { value: id }, title)));
-    byId('protocol').append(...protocols.map(({ id, name }) => element('option', { value: id }, `${name} (${id})`)));
+    byId('protocol').append(...protocols.map(({ id, name }) => element('option', { value: id }, `${id}: ${name}`)));
     this.#field('protocol').value = DEFAULT_PROTOCOL;
 
     this.#form.addEventListener('input', ({ target }) => this.#onInput((target as HTMLInputElement).name));

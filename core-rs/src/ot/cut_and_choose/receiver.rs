@@ -1,6 +1,6 @@
 //! Bob's side. He knows the logarithm of every point that he sends, so he makes them all by fixed-base multiplication.
 
-use subtle::ConditionallySelectable;
+use subtle::{ConditionallySelectable, ConstantTimeEq};
 use zeroize::Zeroizing;
 
 use super::pvw::{self, Answer, Offer, Pads};
@@ -62,7 +62,8 @@ impl Receiver {
                 (Rule::Half, true) => evidence.extend(alpha.to_bytes()),
                 (Rule::Coins, false) => {
                     let token = token::decrypt(&self.setup, circuit, alpha, &self.tokens[circuit])?;
-                    let is_honest = token::encrypt(&self.setup, circuit, &token) == self.tokens[circuit].bytes();
+                    let is_honest: bool =
+                        token::encrypt(&self.setup, circuit, &token).ct_eq(self.tokens[circuit].bytes()).into();
                     // A cheater goes on with tokens that he cannot read.
                     Check::EvaluationToken.require(is_honest || lies || link.deviates(Step::CheckEverything))?;
                     evidence.extend(token);

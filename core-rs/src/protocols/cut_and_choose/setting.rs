@@ -32,6 +32,7 @@ pub mod phases {
         CHECKING = "checking circuits",
         CONSISTENCY = "input consistency",
         EVALUATION = "evaluation",
+        GUESS = "fixing the guess",
         LABELS = "output labels",
         OUTPUT = "output",
     }

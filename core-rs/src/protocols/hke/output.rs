@@ -86,6 +86,7 @@ pub async fn determine(setting: Setting<'_>, own: &Dealer, recovered: &[Scalar])
     let claims: Vec<_> = wires.map(|wire| select(&[claim(wire, true), prg.bytes()], choice(is_zero[wire]))).collect();
     let is_one = equality::test(link, &domain.index(1), &claims).await?;
 
-    Check::OutputAgreement.require(is_zero.iter().zip(&is_one).all(|(zero, one)| zero != one))?;
+    let agreed = is_zero.iter().zip(&is_one).all(|(zero, one)| zero != one);
+    Check::OutputAgreement.require(agreed || link.deviates(Step::IgnoreDisagreement))?;
     Ok(is_one)
 }

@@ -5,13 +5,17 @@
 //! queries ties together her input to the main circuits, to her recovery circuits and to Bob's, by the logarithm check.
 //!
 //! **Security: unproven.** The thesis argues informally that it withstands a malicious peer, and gives no proof. The
-//! best cheat that we know of is Alice's as in [`Odds::recoverable`], or Bob's guessing the recovery's cut. It is not
-//! fair: Bob learns the output first, and can stop.
+//! best cheat with false circuits that we know of is Alice's as in [`Odds::recoverable`], or Bob's guessing the
+//! recovery's cut. Apart from that he guesses δ with probability 2^−max(ρ, 40). It is not fair: Bob learns the output
+//! first, and can stop.
 //!
 //! **Deviations** from the thesis, besides those of the two protocols that it joins:
 //!
 //! - The thesis never ties the δ that Alice feeds the recovery to the δ of her output labels, so she could feed a false
 //!   one and make every recovery fail. Here she opens her queries for those bits once δ is public.
+//! - δ is revealed and the main circuits are checked once Bob's queries have fixed his guess, before the rest of the
+//!   recovery. The thesis does both afterwards, when an Alice who guesses the recovery's cut has already learned whether
+//!   her circuits disagreed, even if every one of them was bad.
 //! - Her keys in the main circuits are given as logarithms, so their check comes with the evaluation, not at the end.
 //! - The recovery's cheating bound holds for Bob too, since he builds circuits in it.
 
@@ -21,7 +25,7 @@ use zeroize::Zeroizing;
 
 use super::cut_and_choose::odds::Odds;
 use super::cut_and_choose::one_sided::{OneSided, Verdict};
-use super::cut_and_choose::phases::{BUILDING, CHECKING, CONSISTENCY, CUT, EVALUATION, INPUT_KEYS, LABELS, TRANSFER};
+use super::cut_and_choose::phases::*;
 use super::cut_and_choose::transfer::{self, Plain};
 use super::cut_and_choose::{Committed, Cut, Setting, Shape, logarithm_keys, secret_bits};
 use super::l_2013::common_labels::{self, Hashes, Labels};
@@ -30,6 +34,7 @@ use super::l_2013::terms;
 use super::{Parameters, Plan, hke, plan};
 use crate::circuit::Schedule;
 use crate::link::Stage;
+use crate::link::cost::Cost;
 use crate::{Party, Result};
 
 pub struct LHke {
@@ -92,19 +97,22 @@ impl OneSided for LHke {
         main.phase(EVALUATION).await;
         circuits.send_circuits(&cut).await?;
 
-        // 7. The recovery. Its output is padded by Bob, and tells her nothing.
-        recovery.phase(TRANSFER).await;
+        // 7. Bob's queries for the recovery fix his guess at δ.
+        recovery.phase(GUESS).await;
         let their_queries = hke::queries::receive(recovery, c).await?;
-        hke::compute(recovery, &queries, &their_queries, &recovery_input).await?;
 
-        // 8. Reveal δ, and that it is what she fed the recovery.
+        // 8. So she can reveal δ, and that it is what her own queries ask for.
         main.phase(LABELS).await;
         labels.reveal(link).await?;
         recovery::open_delta(link, &queries, input.len()).await?;
 
         // 9. Open the main check circuits.
         main.phase(CHECKING).await;
-        circuits.open(&cut).await
+        circuits.open(&cut).await?;
+
+        // 10. The recovery. Its output is padded by Bob, and tells her nothing.
+        recovery.phase(TRANSFER).await;
+        hke::compute(recovery, &queries, &their_queries, &recovery_input).await.map(drop)
     }
 
     async fn bob(&self, main: Setting<'_>, input: &[bool]) -> Result<Verdict> {
@@ -133,12 +141,9 @@ impl OneSided for LHke {
         let evaluated = circuits.evaluate(&cut, hers, his, common_labels::rows_bytes(main.shape)).await?;
         let tally = Tally::new(main, &hashes, &evaluated);
 
-        recovery.phase(TRANSFER).await;
+        recovery.phase(GUESS).await;
         let recovery_input = recovery.with_random_bits(&tally.guess(self.compared_bits));
         let queries = hke::queries::send(recovery, &their_c, &recovery_input).await?;
-        let (padded, _) = hke::compute(recovery, &queries, &their_queries, &recovery_input).await?;
-        let pad = &recovery_input[self.compared_bits..];
-        let recovered = Zeroizing::new(padded.iter().zip(pad).map(|(bit, pad)| bit ^ pad).collect());
 
         main.phase(LABELS).await;
         let labels = hashes.receive_labels(link).await?;
@@ -149,6 +154,11 @@ impl OneSided for LHke {
         let input_rows = logarithm_keys::rows(link, &opened, Party::Alice, &c).await;
         circuits.check(&opened, &input_rows, |circuit, zeros| labels.rows(circuit, zeros)).await?;
         transfer::check(main, &receiver, &circuits, &opened, &Plain).await?;
+
+        recovery.phase(TRANSFER).await;
+        let (padded, _) = hke::compute(recovery, &queries, &their_queries, &recovery_input).await?;
+        let pad = &recovery_input[self.compared_bits..];
+        let recovered = Zeroizing::new(padded.iter().zip(pad).map(|(bit, pad)| bit ^ pad).collect());
         tally.verdict(main.shape, recovered, input)
     }
 
@@ -170,10 +180,11 @@ impl OneSided for LHke {
             main.plan(CUT, transfer.cut_cost(evaluated)),
             main.plan(CONSISTENCY, logarithm_keys::sending_cost(main, Party::Alice, evaluated)),
             main.plan(EVALUATION, evaluation),
+            recovery.plan(GUESS, hke::queries::cost(recovery, Party::Bob)),
+            main.plan(LABELS, common_labels::reveal_cost(main) + recovery::opening_cost(self.compared_bits)),
+            main.plan(CHECKING, checking),
         ];
-        phases.extend(hke::plan::phases(recovery, hke::queries::cost(recovery, Party::Bob)));
-        phases.push(main.plan(LABELS, common_labels::reveal_cost(main) + recovery::opening_cost(self.compared_bits)));
-        phases.push(main.plan(CHECKING, checking));
+        phases.extend(hke::plan::phases(recovery, Cost::default()));
         Plan {
             parameters: Parameters { recovery_circuits: Some(recovery.circuits), ..self.odds.into() },
             phases,

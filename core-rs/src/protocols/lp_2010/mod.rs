@@ -16,7 +16,8 @@
 //!   which allows a selective-failure attack.
 //! - Bob refuses a wire whose two keys are the same.
 //! - The proof of consistency is non-interactive, and follows the evaluation. Bob sends nothing between the two.
-//! - Bob takes the most frequent whole output, where the thesis has a majority on each wire.
+//! - Bob takes the most frequent whole output, where the thesis has a majority on each wire. Outputs are decoded by
+//!   colour, so a circuit that gives garbage votes for that garbage. Only a bad circuit can, and it could vote anyhow.
 //! - The paper gives output to Bob only. Alice's is padded and authenticated inside the circuit, by
 //!   [`super::cut_and_choose::output_mac`].
 

@@ -1,0 +1,152 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { circuits, estimate, parseCircuit, runLocal } from 'cutchoose';
+import { cheat, cheatLocally, cheats } from 'cutchoose/lab';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/command.js';
+import { connectBoth, failure, useRelay } from './support/fixtures.js';
+
+const relay = useRelay();
+const circuit = await circuits.add(2);
+// Every bit is 1, so that a spoiled label is the one that is used.
+const inputs = { a: 3, b: 3 };
+const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** The checks that may catch each cheat when it is tried in every circuit. */
+const CAUGHT_BY = {
+  'wrong-function': ['check-circuit'],
+  'inconsistent-input': ['input-consistency', 'single-choice'],
+  'probe-bit': ['ot-messages'],
+  'false-check-set': ['check-set', 'coin-toss'],
+  'check-everything': ['ot-setup-proof', 'check-set'],
+  'forged-shares': ['output-shares'],
+  'forged-proof': ['input-consistency', 'ot-setup-proof'],
+  'false-delta': ['ot-messages', 'recovery-input'],
+  'false-output': ['output-mac', 'output-agreement'],
+};
+
+test.each(cheats)(
+  '$kind is caught wherever it is said to apply, except that it fools yao',
+  async ({ kind, takes, applies }) => {
+    for (const { protocol, party, stage } of applies) {
+      // Enough circuits that a run which happens to check none of them is never seen.
+      const terms = { circuit, protocol, statisticalSecurity: stage === 'main' && takes.includes('circuits') ? 20 : 3 };
+      const { parameters } = await estimate({ ...terms, reveal: 'both' });
+      const count = (stage === 'main' ? parameters.circuits : parameters.recoveryCircuits) ?? 1;
+      const tried = {
+        kind,
+        ...(takes.includes('circuits') && { circuits: upTo(count), stage }),
+        ...(takes.includes('bit') && { bit: 1 }),
+      };
+      const reveal = party === 'alice' ? 'bob' : 'alice';
+      // A longer output under yao, where garbage could otherwise be right by chance.
+      const wider = protocol === 'yao' && {
+        circuit: await circuits.multiply(32),
+        inputs: { a: 2 ** 32 - 1, b: 2 ** 32 - 1 },
+      };
+      const trial = await cheatLocally({ ...terms, inputs, reveal, ...wider, cheater: party, cheats: [tried] });
+
+      const place = `${party} in the ${stage} stage of ${protocol}`;
+      expect(trial.outcome, place).toBe(protocol === 'yao' ? 'fooled' : 'caught');
+      if (protocol !== 'yao') expect(CAUGHT_BY[kind], place).toContain(trial.error.check);
+    }
+  },
+);
+
+test.each([
+  ['lp-2010', 'outvoted'],
+  ['hke', 'outvoted'],
+  ['l-2013', 'recovered'],
+  ['l-hke', 'recovered'],
+])('under %s one bad circuit is either caught or %s', async (protocol, survived) => {
+  const seen = new Set();
+  const options = { circuit, protocol, inputs: { a: 2, b: 1 }, statisticalSecurity: 20, reveal: 'bob' };
+  // Each has even odds, so the limit is reached once in 2^39 times.
+  for (let tries = 0; seen.size < 2 && tries < 40; tries++) {
+    const trial = await cheatLocally({ ...options, cheats: [{ kind: 'wrong-function', circuits: [4] }] });
+    seen.add(trial.outcome);
+    const marked = trial.circuits.filter(({ fate }) => fate === 'caught' || fate === 'outvoted');
+    const fate = trial.outcome === 'caught' ? 'caught' : 'outvoted';
+    expect(marked).toEqual([{ builder: 'alice', stage: 'main', index: 4, fate }]);
+    if (trial.outcome === 'caught') continue;
+    expect([trial.outputs, trial.expected]).toEqual([{ result: 3n }, { result: 3n }]);
+    expect(trial.recoveredInputs).toEqual(survived === 'recovered' ? { a: 2n } : undefined);
+  }
+  expect([...seen].sort()).toEqual(['caught', survived]);
+});
+
+test('with no cheats the party is honest', async () => {
+  const trial = await cheatLocally({ circuit, inputs, protocol: 'l-2013', statisticalSecurity: 2, cheats: [] });
+  expect(trial).toMatchObject({ outcome: 'unaffected', outputs: { result: 6n }, report: { inputRecovered: false } });
+  expect(trial.recoveredInputs).toBeUndefined();
+});
+
+test('a cheater meets an ordinary party through a relay, and only that party’s report tells of the recovery', async () => {
+  const terms = { circuit, protocol: 'l-hke', statisticalSecurity: 20 };
+  for (let tries = 0; tries < 40; tries++) {
+    const { alice, bob } = await connectBoth({ relay: relay.url });
+    const [hers, his] = await Promise.allSettled([
+      cheat(alice, { ...terms, inputs: { a: 2 }, cheats: [{ kind: 'wrong-function', circuits: [0] }] }),
+      bob.run({ ...terms, inputs: { b: 1 } }),
+    ]);
+    if (his.status === 'rejected') {
+      expect([his.reason.check, hers.reason.code, (await bob.closed).code]).toEqual([
+        'check-circuit',
+        'ABORTED',
+        'CHEATING_DETECTED',
+      ]);
+      continue;
+    }
+    expect([hers.value.outputs, his.value.outputs]).toEqual([{ result: 3n }, { result: 3n }]);
+    expect([hers.value.report.inputRecovered, his.value.report.inputRecovered]).toEqual([undefined, true]);
+    return expect(hers.value.report.circuits.filter(({ fate }) => fate === 'outvoted')).toEqual([]);
+  }
+  expect.unreachable('a bad circuit escapes the check every other time');
+});
+
+test('a cheat that cannot be tried calls the run off, and leaves the connection usable', async () => {
+  const { alice, bob } = await connectBoth({ relay: relay.url });
+  const run = (cheats) => [
+    cheat(alice, { circuit, protocol: 'yao', inputs: { a: 1 }, cheats }),
+    bob.run({ circuit, protocol: 'yao', inputs: { b: 1 } }),
+  ];
+  const errors = await Promise.all(run([{ kind: 'forged-proof' }]).map(failure));
+  expect(errors.map(({ code }) => code)).toEqual(['INVALID_INPUT', 'INVALID_INPUT']);
+  expect((await Promise.all(run([])))[1].outputs).toEqual({ result: 2n });
+  expect((await failure(cheat({}, { circuit, cheats: [] }))).message).toMatch(/Give a connection/);
+});
+
+test.each([
+  [{ cheats: undefined }, /must be a list/],
+  [{ cheats: [{ kind: 'bribe' }] }, /kind must be one of/],
+  [
+    { cheats: [{ kind: 'forged-shares', circuits: [0] }] },
+    /alice cannot try forged-shares in the main stage of lp-2010/,
+  ],
+  [{ cheats: [{ kind: 'wrong-function' }] }, /needs `circuits`/],
+  [{ cheats: [{ kind: 'wrong-function', circuits: [130] }] }, /from 0 to 129/],
+  [{ cheats: [{ kind: 'wrong-function', circuits: [0], bit: 0 }] }, /no option “bit”/],
+  [{ cheats: [{ kind: 'probe-bit', circuits: [0], bit: 2 }] }, /from 0 to 1/],
+  [{ cheater: 'bob', reveal: 'bob', cheats: [{ kind: 'false-output', bit: 0 }] }, /no bit/],
+  [{ cheater: 'eve' }, /cheater must be one of/],
+])('cheatLocally refuses %j', async (change, reason) => {
+  const error = await failure(cheatLocally({ circuit, inputs, protocol: 'lp-2010', cheats: [], ...change }));
+  expect(error).toMatchObject({ code: 'INVALID_INPUT', message: expect.stringMatching(reason) });
+});
+
+test('the ordinary API cannot cheat, and its module has no code that could', async () => {
+  expect((await failure(runLocal({ circuit, inputs, cheats: [] }))).message).toMatch(/no option “cheats”/);
+  const knowsCheats = (name) => readFileSync(join(ROOT, 'dist', name)).includes('wrong-function');
+  expect(['cutchoose.wasm', 'cutchoose-lab.wasm'].map(knowsCheats)).toEqual([false, true]);
+});
+
+test('a builder with no input is still recovered from', async () => {
+  const options = { circuit: await parseCircuit('1 3\n2 0 2\n1 1\n2 1 0 1 2 AND'), inputs: { in1: 3 }, reveal: 'bob' };
+  for (const protocol of ['l-2013', 'l-hke']) {
+    const tried = [{ kind: 'wrong-function', circuits: [0] }];
+    let trial;
+    do trial = await cheatLocally({ ...options, protocol, statisticalSecurity: 20, cheats: tried });
+    while (trial.outcome === 'caught');
+    expect(trial).toMatchObject({ outcome: 'recovered', outputs: { out0: 1n }, recoveredInputs: {} });
+  }
+});
