@@ -35,9 +35,14 @@ const caseResult = v.object({
     reveal: v.string(),
     circuits: v.optional(amount),
     recoveryCircuits: v.optional(amount),
+    bucketSize: v.optional(amount),
     cheatingBound: v.optional(amount),
   }),
   link,
+  /** Whether each run had a newly paired connection, or one that had its base transfers already. */
+  connection: v.picklist(['new', 'used']),
+  /** How often, after pairing, everything under way had to arrive before either party could go on. */
+  flights: v.optional(amount),
   /** How many runs were timed. The outputs of every one were verified. */
   runs: amount,
   /** From the call to `run` until the later party has its result. */
@@ -45,6 +50,20 @@ const caseResult = v.object({
   /** Both ways together. */
   bytes: spread,
   parties: perParty(partyResult),
+});
+
+const transferResult = v.object({
+  method: v.string(),
+  form: v.string(),
+  count: amount,
+  messageBytes: amount,
+  threads: amount,
+  link,
+  runs: amount,
+  wallMs: spread,
+  /** Both ways together. */
+  bytes: amount,
+  peakMemoryBytes: amount,
 });
 
 export const FORMAT = 'cutchoose-bench';
@@ -56,6 +75,7 @@ export const resultsSchema = v.object({
   date: v.string(),
   machine: v.object({ cpu: v.optional(v.string()), cores: amount, engine: v.string() }),
   cases: v.array(caseResult),
+  transfers: v.array(transferResult),
 });
 
 export type Spread = v.InferOutput<typeof spread>;
@@ -63,8 +83,9 @@ export type SpreadCosts = v.InferOutput<typeof costs>;
 export type PartyResult = v.InferOutput<typeof partyResult>;
 export type Link = v.InferOutput<typeof link>;
 export type CaseResult = v.InferOutput<typeof caseResult>;
+export type TransferResult = v.InferOutput<typeof transferResult>;
 export type Results = v.InferOutput<typeof resultsSchema>;
 
 export function stamp(machine: Results['machine'], cases: CaseResult[]): Results {
-  return { format: FORMAT, version: VERSION, date: new Date().toISOString(), machine, cases };
+  return { format: FORMAT, version: VERSION, date: new Date().toISOString(), machine, cases, transfers: [] };
 }

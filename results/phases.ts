@@ -23,13 +23,17 @@ export const STEPS = [
   'Sending and evaluating',
   'Input consistency',
   'Recovery',
-  'Output',
+  'AND triples',
+  'Output and other',
 ] as const;
 
 export type Step = (typeof STEPS)[number];
 
 const STEP_OF_ROW = new Map<string, Step>([
   ['oblivious transfer', 'Oblivious transfer'],
+  ['base transfers', 'Oblivious transfer'],
+  ['inputs', 'Oblivious transfer'],
+  ['triples', 'AND triples'],
   ['input keys', 'Building circuits'],
   ['building circuits', 'Building circuits'],
   ['coin toss', 'Checking circuits'],
@@ -42,5 +46,5 @@ const STEP_OF_ROW = new Map<string, Step>([
 
 /** Nothing for a row that another row covers. */
 export function stepOf(row: string): Step | undefined {
-  return row === 'total' || isRecovery(row) ? undefined : (STEP_OF_ROW.get(row) ?? 'Output');
+  return row === 'total' || isRecovery(row) ? undefined : (STEP_OF_ROW.get(row) ?? 'Output and other');
 }

@@ -5,7 +5,7 @@ import { isRecovery } from './phases.js';
 
 /** One party in one run. */
 export interface Sample {
-  report: Report;
+  report: Pick<Report, 'parameters' | 'phases' | 'total'>;
   /** From the call to `run` until it resolved. */
   elapsedMs: number;
   peakMemoryBytes?: number;
@@ -15,13 +15,14 @@ export interface Subject {
   /** As the command line names the circuit. */
   spec: string;
   circuit: Circuit;
-  protocol: ProtocolInfo;
+  protocol: { id: string } & Pick<ProtocolInfo, 'security' | 'proven'>;
   link: Link;
+  connection: CaseResult['connection'];
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-function spread(values: number[]): Spread {
+export function spread(values: number[]): Spread {
   const sorted = values.toSorted((a, b) => a - b);
   const at = (position: number): number => sorted[position] ?? NaN;
   const middle = (sorted.length - 1) / 2;
@@ -54,7 +55,10 @@ function summariseParty(samples: Sample[]): PartyResult {
 }
 
 /** There is at least one run. */
-export function summarise({ spec, circuit, protocol, link }: Subject, runs: Record<Party, Sample>[]): CaseResult {
+export function summarise(
+  { spec, circuit, protocol, link, connection }: Subject,
+  runs: Record<Party, Sample>[],
+): CaseResult {
   const bitsOf = (values: readonly { bits: number }[]): number => sum(values.map(({ bits }) => bits));
   const inputBits = (party: Party): number => bitsOf(circuit.inputs.filter((input) => input.party === party));
   return {
@@ -67,6 +71,7 @@ export function summarise({ spec, circuit, protocol, link }: Subject, runs: Reco
     proven: protocol.proven,
     parameters: (runs[0] as Record<Party, Sample>).alice.report.parameters,
     link,
+    connection,
     runs: runs.length,
     wallMs: spread(runs.map(({ alice, bob }) => Math.max(alice.elapsedMs, bob.elapsedMs))),
     bytes: spread(runs.map(({ alice: { report } }) => report.total.bytesSent + report.total.bytesReceived)),

@@ -1,5 +1,5 @@
 // How the command line and the page describe a measurement.
-import type { Link, Results } from './format.js';
+import type { CaseResult, Link, Results } from './format.js';
 
 export function describeLink({ latencyMs, megabitsPerSecond }: Link): string {
   const limits = [latencyMs && `${latencyMs} ms each way`, megabitsPerSecond && `${megabitsPerSecond} Mbit/s`];
@@ -8,4 +8,8 @@ export function describeLink({ latencyMs, megabitsPerSecond }: Link): string {
 
 export function describeMachine({ cpu, cores, engine }: Results['machine']): string {
   return [cpu, `${cores} ${cores === 1 ? 'core' : 'cores'}`, engine].filter(Boolean).join(', ');
+}
+
+export function describeProtocol({ protocol, connection }: CaseResult): string {
+  return connection === 'used' ? `${protocol}, used` : protocol;
 }

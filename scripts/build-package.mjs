@@ -38,7 +38,7 @@ export async function buildPackage() {
   // Split, so that the entries share one registry of circuits and connections, and one class of error.
   const entries = { index: 'ts/index.ts', lab: 'ts/lab/index.ts' };
   const nodeEntries = { server: 'server/index.ts', cli: 'ts/cli/main.ts', 'bench-party': 'ts/cli/bench/party.ts' };
-  const external = ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv'];
+  const external = ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv', 'emp-wasm'];
   await bundle('node', { ...entries, ...nodeEntries }, { splitting: true, external });
   await bundle('browser', entries, { splitting: true });
   chmodSync(join(root, 'dist/node/cli.js'), 0o755);

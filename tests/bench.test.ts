@@ -63,6 +63,39 @@ test('it runs the experiments that the thesis left open, each case once', async 
   ]);
 });
 
+test('it reproduces the tables of oblivious transfer, with every message verified', async () => {
+  const cwd = scratch();
+  const { stdout } = await cutchoose(
+    'bench -e base-ot,ot-extension --count 20000 --threads 1 -n 1 -o r.json -o r.csv',
+    { cwd },
+  ).ended;
+  expect(stdout).toMatch(/naor-pinkas-standard +│ general .* 763 │/);
+  const { transfers } = JSON.parse(readFileSync(join(cwd, 'r.json'), 'utf8'));
+  const perTransfer = transfers
+    .slice(5)
+    .map(({ method, form, bytes, count }) => [method, form, Math.round(bytes / count)]);
+  expect(perTransfer).toEqual([
+    ['semi-honest', 'general', 48],
+    ['semi-honest', 'correlated', 32],
+    ['semi-honest', 'random', 16],
+    ['malicious', 'random', 16],
+  ]);
+  expect(parse(readFileSync(join(cwd, 'r.csv')), { columns: true })[0]).toMatchObject({
+    kind: 'transfers',
+    paper_wall_ms: '138',
+  });
+});
+
+test('it runs emp-wasm beside ours, and counts flights', async () => {
+  const { cases } = await bench('bristol:add:8 -p emp-wasm,yao,wrk-2017 --flights -n 1');
+  expect(cases.map(({ protocol, flights }) => [protocol, flights])).toEqual([
+    ['emp-wasm', expect.toSatisfy((flights) => flights > 16)],
+    // The parties' proposals and their last notices are two of them.
+    ['yao', 6],
+    ['wrk-2017', expect.toSatisfy((flights) => flights > 10 && flights <= 16)],
+  ]);
+});
+
 // These are lower bounds that the link itself sets, so a slow machine cannot fail them.
 test('a slow link delays each flight and limits the rate', async () => {
   const [delayed] = (await bench('add:1 -p yao -n 1 --latency 200')).cases;

@@ -22,7 +22,11 @@ const CAUGHT_BY = {
   'forged-shares': ['output-shares'],
   'forged-proof': ['input-consistency', 'ot-setup-proof'],
   'false-delta': ['ot-messages', 'recovery-input'],
-  'false-output': ['output-mac', 'output-agreement'],
+  'false-output': ['output-mac', 'output-agreement', 'share-mac'],
+  'inconsistent-columns': ['ot-consistency'],
+  'bad-triple': ['triple-check'],
+  'flipped-share': ['share-mac'],
+  'corrupt-rows': ['garbled-row'],
 };
 
 test.each(cheats)(
@@ -37,6 +41,7 @@ test.each(cheats)(
         kind,
         ...(takes.includes('circuits') && { circuits: upTo(count), stage }),
         ...(takes.includes('bit') && { bit: 1 }),
+        ...(takes.includes('gate') && { gate: 1, rows: [0, 1, 2, 3] }),
       };
       const reveal = party === 'alice' ? 'bob' : 'alice';
       // A longer output under yao, where garbage could otherwise be right by chance.

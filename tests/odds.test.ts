@@ -53,3 +53,30 @@ test.each([
     }
   },
 );
+
+/** The best number of triples to attack, tried one by one, for `gates` buckets of `size`. */
+function leak(gates, size) {
+  const attacks = Array.from({ length: Math.min(gates * size, 6 * size) - size + 1 }, (_, more) => size + more);
+  const all = Number(choose(gates * size, size));
+  return Math.max(...attacks.map((attacked) => (gates * Number(choose(attacked, size))) / all / 2 ** attacked));
+}
+
+test.each([
+  [1, 1],
+  [32, 1],
+  [6400, 1],
+  [3 * 60_000, 3],
+])('%i AND gates in %i batches have the smallest buckets whose bounds sum to the security', async (gates, batches) => {
+  const circuit = await circuits.add(gates);
+  for (const [protocol, bits] of [
+    ['wrk-2017', 1],
+    ['tinyot', 40],
+    ['wrk-2017', 64],
+    ['tinyot', 128],
+  ]) {
+    const { bucketSize, cheatingBound } = (await estimate({ circuit, protocol, statisticalSecurity: bits })).parameters;
+    const bound = (size) => batches * leak(gates / batches, size);
+    expect(cheatingBound / bound(bucketSize)).toBeCloseTo(1, 10);
+    expect([bucketSize - 1, bucketSize].map((size) => bound(size) <= 2 ** -Math.max(bits, 40))).toEqual([false, true]);
+  }
+});

@@ -24,6 +24,7 @@ test('the packed tarball installs, runs, type-checks and serves its page, with n
   const expected = {
     'aes.mjs': FIPS.ciphertext,
     'cheat.mjs': 'yao: fooled\nlp-2010: caught by check-circuit',
+    'transfer.mjs': 'south at dawn',
     'millionaires.mjs': 'Alice has more: true',
   };
   expect(readdirSync(join(ROOT, 'examples')).sort()).toEqual(Object.keys(expected).sort());

@@ -107,7 +107,7 @@ const painted = (page) =>
 
 test('the comparison runs protocols, charts them beside the thesis, and saves what it can load', async () => {
   const page = await open('Compare');
-  for (const id of ['lp-2010', 'l-2013', 'l-hke']) await page.getByLabel(id).uncheck();
+  for (const id of ['lp-2010', 'l-2013', 'l-hke', 'tinyot']) await page.getByLabel(id).uncheck();
   await page.click('#go');
   await page.getByText('Done.').waitFor();
   expect(await page.locator('.charts h3').allInnerTexts()).toEqual([

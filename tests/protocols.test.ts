@@ -6,7 +6,7 @@ import { FIPS, SEEDED, failure, hex } from './support/fixtures.js';
 describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
   test('computes the FIPS-197 example, at the cost that was estimated', async () => {
     const circuit = await circuits.aes128();
-    const result = await runLocal({ circuit, protocol, inputs: { key: FIPS.key, block: FIPS.block } });
+    const result = await runLocal({ circuit, protocol, threads: 1, inputs: { key: FIPS.key, block: FIPS.block } });
     const predicted = await estimate({ circuit, protocol });
     for (const [party, { outputs, report }] of Object.entries(result)) {
       expect(hex(outputs.ciphertext)).toBe(FIPS.ciphertext);
@@ -69,13 +69,13 @@ describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
   });
 });
 
-test.each(['yao', 'hke'] as const)(
+test.each(['yao', 'hke', 'wrk-2017', 'tinyot'] as const)(
   '%s streams a circuit with more than one gate key and many windows of frames',
   async (protocol) => {
     const [a, b] = [3n ** 470n, 5n ** 320n];
     const circuit = await circuits.multiply(750);
     expect(circuit.stats.andGates).toBeGreaterThan(2 ** 20);
-    const { alice, bob } = await runLocal({ circuit, protocol, statisticalSecurity: 1, inputs: { a, b } });
+    const { alice, bob } = await runLocal({ circuit, protocol, statisticalSecurity: 1, threads: 2, inputs: { a, b } });
     expect([alice.outputs.result, bob.outputs.result]).toEqual([a * b, a * b]);
   },
 );
@@ -83,7 +83,7 @@ test.each(['yao', 'hke'] as const)(
 test('the default is a proven protocol against a malicious peer, at 40 bits', async () => {
   const { protocol, parameters } = await estimate({ circuit: await circuits.add(1) });
   expect(protocols.find(({ id }) => id === protocol)).toMatchObject({ security: 'malicious', proven: true });
-  expect(parameters.statisticalSecurity).toBe(40);
+  expect([protocol, parameters.statisticalSecurity]).toEqual(['wrk-2017', 40]);
 });
 
 test('hke checks half of each party’s circuits, and both parties report the same halves', async () => {

@@ -10,6 +10,7 @@ export type { Connection, RunOptions, RunResult } from './connection/connection.
 export { runLocal } from './connection/local.js';
 export type { LocalOptions, LocalResult } from './connection/local.js';
 export type { Costs, GarbledCircuit, Phase, Progress, Report, Stage } from './connection/report.js';
+export type { ChooseOptions, OfferOptions, TransferReport } from './connection/transfer.js';
 export { CutChooseError } from './errors.js';
 export type { ErrorCode } from './errors.js';
 export { estimate } from './estimate.js';

@@ -41,7 +41,9 @@ export interface Parameters {
   circuits?: number;
   /** With cheating recovery, how many more it garbles for that. */
   recoveryCircuits?: number;
-  /** In cut-and-choose, the exact probability that the best cheat with false circuits succeeds. */
+  /** With authenticated triples, how many leaky ones are combined into each. */
+  bucketSize?: number;
+  /** The probability that the best cheat with false circuits, or with leaky triples, succeeds. */
   cheatingBound?: number;
 }
 
@@ -56,6 +58,7 @@ export const RUN_OPTIONS = [
   'onProgress',
   'signal',
   'timeoutMs',
+  'threads',
 ];
 
 export interface Choice {

@@ -30,6 +30,12 @@ impl Error {
     }
 }
 
+/// The bits of every check but the cut. A small statistical security only means fewer circuits, since only there is a
+/// cheat that fails sure to be seen.
+pub fn secret_bits(statistical_security: u32) -> u32 {
+    statistical_security.max(40)
+}
+
 /// A security check. Unless the peer has guessed the cut, whether one fails does not depend on the honest party's input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Check {
@@ -73,6 +79,14 @@ pub enum Check {
     NoValidOutput,
     #[error("the output that it sent is not the one that the circuit gave")]
     OutputMac,
+    #[error("it used different choices in different columns of the oblivious transfer")]
+    OtConsistency,
+    #[error("it spoiled a triple")]
+    TripleCheck,
+    #[error("it opened a share that does not match its MAC")]
+    ShareMac,
+    #[error("a row of its garbled circuit does not match its MAC")]
+    GarbledRow,
 }
 
 impl Check {
@@ -99,6 +113,10 @@ impl Check {
             Self::RecoveryInput => "recovery-input",
             Self::NoValidOutput => "no-valid-output",
             Self::OutputMac => "output-mac",
+            Self::OtConsistency => "ot-consistency",
+            Self::TripleCheck => "triple-check",
+            Self::ShareMac => "share-mac",
+            Self::GarbledRow => "garbled-row",
         }
     }
 

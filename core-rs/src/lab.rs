@@ -44,6 +44,16 @@ pub enum Cheat {
     FalseOutput {
         bit: usize,
     },
+    /// Makes another choice in half of the extension's columns than in the rest.
+    InconsistentColumns,
+    BadTriple,
+    /// Lies about the first of its shares whenever it opens some.
+    FlippedShare,
+    /// Inverts the output of one AND gate in these of its four rows.
+    CorruptRows {
+        gate: u64,
+        rows: Vec<usize>,
+    },
 }
 
 impl Circuits {
@@ -61,9 +71,15 @@ impl Cheat {
             | (Self::ProbeBit { circuits, bit }, Step::SpoilLabel { circuit, wire }) => {
                 circuits.contains(circuit) && wire == *bit
             }
-            (Self::FalseOutput { bit }, Step::LieAboutOutput { wire }) => wire == *bit,
+            (Self::FalseOutput { bit }, Step::LieAboutOutput { wire } | Step::LieAboutLabel { wire }) => wire == *bit,
+            (Self::InconsistentColumns, Step::SplitColumn { column }) => column >= 64,
+            (Self::CorruptRows { gate, rows }, Step::CorruptRow { gate: at, row }) => {
+                at == *gate && rows.contains(&row)
+            }
             (Self::FalseCheckSet, Step::FalseCheckSet | Step::Send("coin"))
             | (Self::CheckEverything, Step::CheckEverything)
+            | (Self::BadTriple, Step::SpoilTriple)
+            | (Self::FlippedShare, Step::FlipShare { index: 0 })
             | (Self::ForgedProof, Step::ForgeProof)
             | (Self::FalseDelta, Step::FalseDelta)
             | (_, Step::IgnoreDisagreement) => true,

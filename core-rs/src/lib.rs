@@ -8,8 +8,9 @@
 //! 4. [`tools`] has commitments, coin toss, equality test, secret sharing, zero-knowledge proofs.
 //! 5. [`ot`] has oblivious transfer.
 //! 6. [`garble`] has garbling.
-//! 7. [`protocols`] has one folder for each protocol, and the table that lists them.
-//! 8. `lab`, only with the feature of that name: ready-made cheats.
+//! 7. [`sharing`] has authenticated bits and triples.
+//! 8. [`protocols`] has one folder for each protocol, and the table that lists them.
+//! 9. `lab`, only with the feature of that name: ready-made cheats.
 
 mod error;
 mod party;
@@ -22,7 +23,8 @@ pub mod link;
 pub mod ot;
 pub mod primitives;
 pub mod protocols;
+pub mod sharing;
 pub mod tools;
 
-pub use error::{Check, Error, Result};
+pub use error::{Check, Error, Result, secret_bits};
 pub use party::{Audience, Party, PerParty};

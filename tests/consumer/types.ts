@@ -21,6 +21,10 @@ await cheatLocally({
   cheats: [{ kind: 'probe-bit', circuits: [0] }],
 });
 
+(await alice.choose({ choices: [0, true], maxBytes: 8 })).messages satisfies Uint8Array[];
+// @ts-expect-error Messages are bytes.
+await alice.offer({ pairs: [['a', 'b']], maxBytes: 8 });
+
 // @ts-expect-error The block is Bob's.
 await alice.run({ circuit: aes, inputs: { key: '00', block: '00' } });
 // @ts-expect-error The key is missing.

@@ -2,8 +2,8 @@
 import { type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../server/listen.js';
 import { type Audience, type BitOrder, type Party, type ProtocolId, connect, createCode, protocols } from '../index.js';
+import { readComputation } from '../connection/computation.js';
 import { HONEST } from '../connection/engine.js';
-import { readRequest } from '../connection/request.js';
 import { PARTIES, peerOf } from '../parties.js';
 import { textOrFile } from './files.js';
 import * as flag from './flags.js';
@@ -70,7 +70,7 @@ async function run(spec: string, flags: Flags): Promise<void> {
   const circuit = await loadCircuit(spec, flags.bitOrder);
   const options = { circuit, inputs: await readInputs(circuit, flags), protocol, statisticalSecurity, reveal };
   // A mistake shows now, and not after the other party has arrived.
-  readRequest(options, party, Infinity, HONEST);
+  readComputation(options, party, Infinity, HONEST);
 
   const code = flags.code === undefined ? createCode() : await textOrFile(flags.code);
   if (flags.code === undefined) console.error(`Give this code to ${peerOf(party)}, and to nobody else: ${code}`);

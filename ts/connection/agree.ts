@@ -6,7 +6,6 @@ import type { Agreement, Proposal } from './frames.js';
 import type { Peer } from './peer.js';
 import type { Request } from './request.js';
 
-const TERMS: (keyof Agreement)[] = ['circuit', 'protocol', 'statisticalSecurity', 'reveal'];
 const LONGEST_PULSE_MS = 5000;
 
 export interface Agreed {
@@ -17,23 +16,15 @@ export interface Agreed {
 }
 
 /** Resolves to an error if the run is off but the connection is sound, and rejects if the connection has failed. */
-export async function agree(peer: Peer, run: number, request: Request): Promise<Agreed | CutChooseError> {
-  const { circuit, terms, timeoutMs, party } = request;
-  const mine: Proposal = {
-    kind: 'propose',
-    run,
-    nonce: bytesToHex(randomBytes(32)),
-    pulseMs: Math.min(LONGEST_PULSE_MS, Math.floor(timeoutMs / 4)),
-    circuit: circuit.id,
-    protocol: terms.protocol,
-    statisticalSecurity: terms.statisticalSecurity,
-    reveal: terms.reveal,
-  };
+export async function agree(peer: Peer, run: number, request: Request<unknown>): Promise<Agreed | CutChooseError> {
+  const { agreement: terms, timeoutMs, party } = request;
+  const pulseMs = Math.min(LONGEST_PULSE_MS, Math.floor(timeoutMs / 4));
+  const mine: Proposal = { kind: 'propose', run, nonce: bytesToHex(randomBytes(32)), pulseMs, terms };
   peer.send(mine);
 
   const theirs = await answerFor(peer, run, timeoutMs);
   if (typeof theirs === 'string') return declined(theirs);
-  const differences = TERMS.filter((term) => mine[term] !== theirs[term]).map((term) => difference(term, mine, theirs));
+  const differences = describeDifferences(terms, theirs.terms);
   if (differences.length > 0) {
     return new CutChooseError(
       'MISMATCH',
@@ -42,7 +33,7 @@ export async function agree(peer: Peer, run: number, request: Request): Promise<
   }
 
   const nonces = party === 'alice' ? [mine.nonce, theirs.nonce] : [theirs.nonce, mine.nonce];
-  const transcript = utf8ToBytes(JSON.stringify([WIRE_VERSION, run, ...nonces, ...TERMS.map((term) => mine[term])]));
+  const transcript = utf8ToBytes(JSON.stringify([WIRE_VERSION, run, ...nonces, terms]));
   return { transcript, pulseMs: theirs.pulseMs };
 }
 
@@ -73,9 +64,13 @@ function declined(code: ErrorCode): CutChooseError {
   );
 }
 
-function difference(term: keyof Agreement, mine: Agreement, theirs: Agreement): string {
-  const [here, there] = [mine, theirs].map((side) =>
-    term === 'circuit' ? `${side.circuit.slice(0, 8)}…` : side[term],
-  );
-  return `${term} is ${here} here and ${there} there`;
+/** Different tasks have different terms, so then only the task is named. */
+function describeDifferences(mine: Agreement, theirs: Agreement): string[] {
+  const differing = Object.keys(mine).filter((term) => mine[term] !== theirs[term]);
+  return (differing.includes('task') ? ['task'] : differing).map((term) => {
+    const [here, there] = [mine, theirs].map((side) =>
+      term === 'circuit' ? `${String(side[term]).slice(0, 8)}…` : side[term],
+    );
+    return `${term} is ${here} here and ${there} there`;
+  });
 }

@@ -5,20 +5,13 @@ import type { Audience, Party } from '../parties.js';
 import type { ProtocolOptions } from '../protocols.js';
 import type { Pipe } from '../transport/pipe.js';
 import { onAbort, serially } from '../waiting.js';
-import { type Engine, HONEST } from './engine.js';
+import { readComputation } from './computation.js';
+import { HONEST } from './engine.js';
 import { Peer } from './peer.js';
-import type { Progress, Report } from './report.js';
-import { type Request, readRequest } from './request.js';
-import { type Outcome, run } from './run.js';
-
-/** What each party chooses for itself. */
-export interface ControlOptions {
-  onProgress?: (progress: Progress) => void;
-  /** Cancels the run, tells the other party, and closes the connection. */
-  signal?: AbortSignal;
-  /** Bounds the other party's silence, not the run. By default the connection's. */
-  timeoutMs?: number;
-}
+import type { Report } from './report.js';
+import type { ControlOptions, Request } from './request.js';
+import { run } from './run.js';
+import { type ChooseOptions, type OfferOptions, type TransferReport, readChoose, readOffer } from './transfer.js';
 
 /** `inputs` may be left out by a party that has none. */
 export type WithInputs<Inputs> = Record<never, never> extends Inputs ? { inputs?: Inputs } : { inputs: Inputs };
@@ -47,27 +40,35 @@ export interface Connection<P extends Party = Party> {
   run<I extends InputShape, O extends OutputShape, R extends Audience = 'both'>(
     options: RunOptions<I, O, P, R>,
   ): Promise<RunResult<OutputsOf<O, P, R>>>;
+  /** Oblivious transfer, as the sender. The other party calls `choose`, and this one does not learn what it chose. */
+  offer(options: OfferOptions): Promise<{ report: TransferReport }>;
+  /** Oblivious transfer, as the receiver: one message of each pair that the other party offers, and nothing of the rest. */
+  choose(options: ChooseOptions): Promise<{ messages: Uint8Array[]; report: TransferReport }>;
   /** Ends the connection. Unfinished runs reject with `DISCONNECTED` on both sides. */
   close(): Promise<void>;
 }
 
-const queues = new WeakMap<object, (options: unknown, engine: Engine) => Promise<Outcome>>();
+/** Checks a call's options, given the connection's party and its default `timeoutMs`. */
+type Reader<Result> = (party: Party, timeoutMs: number) => Request<Result>;
+type Queue = <Result>(read: Reader<Result>) => Promise<Result>;
+
+const queues = new WeakMap<object, Queue>();
 
 export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutMs: number): Connection<P> {
   const peer = new Peer(pipe);
   const inTurn = serially();
   let runs = 0;
 
-  function read(options: unknown, engine: Engine): Request | CutChooseError {
+  function tryToRead<Result>(read: Reader<Result>): Request<Result> | CutChooseError {
     try {
-      return readRequest(options, party, timeoutMs, engine);
+      return read(party, timeoutMs);
     } catch (thrown) {
       return toCutChooseError(thrown);
     }
   }
 
-  async function enqueue(options: unknown, engine: Engine): Promise<Outcome> {
-    const [number, request] = [runs++, read(options, engine)];
+  const enqueue: Queue = async (read) => {
+    const [number, request] = [runs++, tryToRead(read)];
     const accepted = request instanceof CutChooseError ? undefined : request;
     const stopWatching = onAbort(accepted?.signal, (signal) => peer.fail(aborted(signal)));
     try {
@@ -76,12 +77,14 @@ export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutM
       stopWatching();
       accepted?.input.fill(0);
     }
-  }
+  };
 
-  const connection = Object.freeze({
+  const connection = Object.freeze<Connection<P>>({
     party,
     closed: peer.closed,
-    run: ((options: unknown) => enqueue(options, HONEST)) as Connection<P>['run'],
+    run: ((options: unknown) => enqueue((...own) => readComputation(options, ...own, HONEST))) as Connection<P>['run'],
+    offer: (options) => enqueue((...own) => readOffer(options, ...own)),
+    choose: (options) => enqueue((...own) => readChoose(options, ...own)),
     async close() {
       peer.close();
       await peer.closed;
@@ -91,8 +94,8 @@ export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutM
   return connection;
 }
 
-/** `connection.run` with another engine. */
-export function runWithEngine(connection: object, options: unknown, engine: Engine): Promise<Outcome> {
+/** Gives a connection a run that its public methods do not offer. */
+export function submit<Result>(connection: object, read: Reader<Result>): Promise<Result> {
   const enqueue = queues.get(connection);
-  return enqueue?.(options, engine) ?? Promise.reject(invalidInput('Give a connection from `connect`, and await it.'));
+  return enqueue?.(read) ?? Promise.reject(invalidInput('Give a connection from `connect`, and await it.'));
 }

@@ -1,12 +1,13 @@
 // What plays a party's role. Only `cutchoose/lab` has another than the honest one.
 import type { CoreCheat, Plan, Snapshot } from '../core/messages.js';
 import { type Pool, corePool } from '../core/pool.js';
-import type { Request } from './request.js';
+import type { Party } from '../parties.js';
+import type { Choice } from '../protocols.js';
 
 export interface Engine {
   pool: Pool;
   /** It may throw an `INVALID_INPUT`, which calls the run off. */
-  cheatsFor?: (request: Request, plan: Plan) => CoreCheat[];
+  cheatsFor?: (party: Party, choice: Choice, plan: Plan) => CoreCheat[];
   onFinished?: (snapshot: Snapshot) => void;
 }
 

@@ -1,7 +1,8 @@
 // Carries one agreed run's frames between the worker and the peer, with flow control and a watch on the peer's silence.
-import type { CoreCheat, Finished, Snapshot, Update } from '../core/messages.js';
+import type { Errand, Finished, Snapshot, Start, Update } from '../core/messages.js';
+import { Crew } from '../core/crew.js';
 import type { CoreWorker } from '../core/worker.js';
-import { malformed } from '../errors.js';
+import { malformed, toCutChooseError } from '../errors.js';
 import type { Agreed } from './agree.js';
 import { WINDOW_FRAMES } from './frames.js';
 import type { Peer } from './peer.js';
@@ -13,7 +14,8 @@ const CREDIT_BATCH = WINDOW_FRAMES / 4;
 export class Exchange {
   readonly #peer: Peer;
   readonly #worker: CoreWorker;
-  readonly #request: Request;
+  readonly #request: Request<unknown>;
+  readonly #crew: Crew;
   readonly #agreed: Agreed;
   /** Counts of this party's frames, and of the peer's. */
   readonly #outgoing = { sent: 0, credited: 0 };
@@ -22,36 +24,49 @@ export class Exchange {
   #peerIsDone = false;
   #cancelTimer = (): void => {};
 
-  constructor(peer: Peer, worker: CoreWorker, request: Request, agreed: Agreed) {
+  constructor(peer: Peer, worker: CoreWorker, request: Request<unknown>, agreed: Agreed) {
     this.#peer = peer;
     this.#worker = worker;
     this.#request = request;
     this.#agreed = agreed;
+    this.#crew = new Crew(request.engine.pool, request.threads - 1, (count) =>
+      worker.deliver({ kind: 'helpers', count }),
+    );
   }
 
   /**
    * Resolves when both cores have finished, so a run that fails in either fails on both sides. Only the loss of the
    * very last notice, which no protocol can rule out, leaves one side with a result and the other without.
    */
-  async complete(cheats: CoreCheat[], onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+  async complete(secrets: Pick<Start, 'kept' | 'cheats'>, onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
     try {
-      const [finished] = await Promise.all([this.#compute(cheats, onSnapshot), this.#listen()]);
+      const [finished] = await Promise.all([this.#compute(secrets, onSnapshot), this.#listen()]);
       if (this.#incoming.read !== this.#incoming.received) throw malformed('more than the protocol has');
       return finished;
     } finally {
       this.#cancelTimer();
+      this.#crew.dismiss();
     }
   }
 
-  async #compute(cheats: CoreCheat[], onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+  async #compute(secrets: Pick<Start, 'kept' | 'cheats'>, onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
     const { party, input } = this.#request;
-    const start = { party, input, transcript: this.#agreed.transcript, credit: WINDOW_FRAMES, cheats };
+    const start = { party, input, transcript: this.#agreed.transcript, credit: WINDOW_FRAMES, ...secrets };
     const finished = await this.#worker.request('run', start, (update) => {
       this.#forward(update);
+      this.#crew.recruitFor(update.mostJobs);
+      for (const errand of update.errands)
+        this.#runErrand(errand).catch((error) => this.#worker.destroy(toCutChooseError(error)));
       if (update.snapshot) onSnapshot(update.snapshot);
     });
     this.#peer.send({ kind: 'done' });
     return finished;
+  }
+
+  async #runErrand(errand: Errand): Promise<void> {
+    const output = this.#request.answer?.(errand);
+    const done = output ? { output, cpuMs: 0 } : await this.#crew.run(errand);
+    this.#worker.deliver({ kind: 'done', ticket: errand.ticket, ...done });
   }
 
   #forward({ frames, framesRead, waiting }: Update): void {

@@ -7,19 +7,15 @@ import { ERROR_CODES, type ErrorCode, malformed } from '../errors.js';
 export const WINDOW_FRAMES = 32;
 
 /** What both parties must agree on before either uses a secret. */
-export interface Agreement {
-  circuit: string;
-  protocol: string;
-  statisticalSecurity: number;
-  reveal: string;
-}
+export type Agreement = Record<string, string | number>;
 
-export interface Proposal extends Agreement {
+export interface Proposal {
   kind: 'propose';
   run: number;
   nonce: string;
   /** The sender would like a sign of life this often. */
   pulseMs: number;
+  terms: Agreement;
 }
 
 export type Notice =
@@ -49,10 +45,7 @@ const FIELDS: { [N in Notice as N['kind']]: Record<Exclude<keyof N, 'kind'>, (va
     run: isCount,
     nonce: isWord,
     pulseMs: isCount,
-    circuit: isWord,
-    protocol: isWord,
-    statisticalSecurity: isCount,
-    reveal: isWord,
+    terms: (terms) => isRecord(terms) && Object.values(terms).every((term) => isWord(term) || isCount(term)),
   },
   decline: { run: isCount, code: isCode },
   credit: { frames: isCount },

@@ -6,9 +6,10 @@ import type { Audience, Party } from '../parties.js';
 import { type ProtocolOptions, RUN_OPTIONS } from '../protocols.js';
 import { requireKnownInputs } from '../values/encode.js';
 import { linkedPipes } from '../transport/linked.js';
-import { type ControlOptions, type RunResult, type WithInputs, createConnection, runWithEngine } from './connection.js';
+import { type RunResult, type WithInputs, createConnection, submit } from './connection.js';
+import { type Outcome, readComputation } from './computation.js';
 import { type Engine, HONEST } from './engine.js';
-import type { Outcome } from './run.js';
+import { type ControlOptions, defaultThreads } from './request.js';
 
 export type LocalOptions<
   I extends InputShape = InputShape,
@@ -43,7 +44,11 @@ export async function settleLocally(given: Record<string, unknown>, engines: Rec
       values.filter(([name]) => inputsOf(circuit, party).some((input) => input.name === name)),
     );
     const connection = createConnection(pipes[party], party, Infinity);
-    const result = await runWithEngine(connection, { ...given, inputs }, engines[party]).catch(toCutChooseError);
+    // The two parties share this machine.
+    const options = { ...given, inputs, threads: given.threads ?? Math.ceil(defaultThreads() / 2) };
+    const result = await submit(connection, (...own) => readComputation(options, ...own, engines[party])).catch(
+      toCutChooseError,
+    );
     await connection.close();
     return result;
   }

@@ -13,6 +13,8 @@ export class Peer {
   /** Set by a run, to learn that this side has given up. */
   onStop: ((error: CutChooseError) => void) | undefined;
   lastSentAt = 0;
+  /** The base transfers that this connection's runs have made. They are erased when it ends. */
+  kept: Uint8Array = new Uint8Array();
 
   /** Dropped when the connection ends, and its keys with it. */
   #pipe: Pipe | undefined;
@@ -34,6 +36,11 @@ export class Peer {
   /** Why this side gave up, if it has. */
   get stopped(): CutChooseError | undefined {
     return this.#stopped;
+  }
+
+  keep(secrets: Uint8Array): void {
+    this.kept.fill(0);
+    this.kept = this.#pipe ? secrets : secrets.fill(0).subarray(0, 0);
   }
 
   send(frame: Frame): void {
@@ -82,6 +89,7 @@ export class Peer {
     const resolve = (): void => this.#resolveClosed(failure);
     this.#pipe?.close().then(resolve, resolve);
     this.#pipe = undefined;
+    this.keep(this.kept);
   }
 
   async #read(pipe: Pipe): Promise<void> {

@@ -5,7 +5,7 @@ import { type Choice, type Heading, heading } from '../protocols.js';
 
 export interface Costs {
   wallMs: number;
-  /** The time inside the core. */
+  /** The time inside the core, summed over this party's workers. */
   cpuMs: number;
   /** The protocol's own bytes. Framing and encryption add about 25 to each message, and to each 256 KiB of one. */
   bytesSent: number;
@@ -54,13 +54,13 @@ export interface Progress {
   fraction: number;
   bytesSent: number;
   bytesReceived: number;
-  /** The phases so far, the current one last. */
+  /** The phases so far. One that comes again, as it does for each batch of a long circuit, is listed once. */
   phases: Phase[];
   /** In cut-and-choose, the state of each garbled circuit. */
   circuits?: GarbledCircuit[];
 }
 
-function summarise(snapshot: Snapshot): Pick<Report, 'phases' | 'total' | 'circuits'> {
+export function summarise(snapshot: Snapshot): Pick<Report, 'phases' | 'total' | 'circuits'> {
   const phases = snapshot.phases.map(({ name, wallMs, cpuMs, bytesSent, bytesReceived, rounds }) => ({
     name,
     wallMs,
@@ -101,7 +101,7 @@ export function toProgress(party: Party, plan: Plan, snapshot: Snapshot): Progre
   const { bytesSent, bytesReceived } = total;
   return {
     party,
-    phase: details.phases.at(-1)?.name ?? '',
+    phase: snapshot.phase,
     fraction: Math.min(1, done / planned),
     bytesSent,
     bytesReceived,

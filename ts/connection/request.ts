@@ -1,35 +1,64 @@
-// A call to `run`, checked and copied, so that the caller may change its objects afterwards.
-import { requireOptions, requireSignal, requireTimeout } from '../arguments.js';
-import { inputsOf } from '../circuit/circuit.js';
+// A call that takes a turn on a connection, checked and copied, so that the caller may change its objects afterwards.
+import { platform } from '#platform';
+import { requireInteger, requireSignal, requireTimeout } from '../arguments.js';
+import type { Bytes, CoreCheat, Errand, Finished, Plan } from '../core/messages.js';
+import type { CoreWorker } from '../core/worker.js';
 import { invalidInput } from '../errors.js';
 import type { Party } from '../parties.js';
-import { type Choice, RUN_OPTIONS, readChoice } from '../protocols.js';
-import { encodeFields, requireKnownInputs } from '../values/encode.js';
 import type { Engine } from './engine.js';
+import type { Agreement } from './frames.js';
 import type { Progress } from './report.js';
 
-export interface Request extends Choice {
-  party: Party;
-  engine: Engine;
-  input: Uint8Array;
-  onProgress: ((progress: Progress) => void) | undefined;
-  signal: AbortSignal | undefined;
-  timeoutMs: number;
+/** What each party chooses for itself. */
+export interface ControlOptions {
+  onProgress?: (progress: Progress) => void;
+  /** Cancels the run, tells the other party, and closes the connection. */
+  signal?: AbortSignal;
+  /** Bounds the other party's silence, not the run. By default the connection's. */
+  timeoutMs?: number;
+  /** The most workers that this party's run may use. By default one for each core, up to 8. */
+  threads?: number;
 }
 
-export function readRequest(options: unknown, party: Party, defaultTimeoutMs: number, engine: Engine): Request {
-  const given = requireOptions(options, 'run', RUN_OPTIONS);
-  const choice = readChoice(given);
-  const fields = inputsOf(choice.circuit, party);
-  if (given.onProgress !== undefined && typeof given.onProgress !== 'function')
+export interface Controls extends ControlOptions {
+  timeoutMs: number;
+  threads: number;
+}
+
+export interface Prepared {
+  plan: Plan;
+  cheats: CoreCheat[];
+}
+
+export interface Request<Result> extends Controls {
+  party: Party;
+  engine: Engine;
+  /** It includes the kind of `task`. */
+  agreement: Agreement;
+  /** Erased when the run ends. */
+  input: Uint8Array;
+  prepare(worker: CoreWorker): Promise<Prepared>;
+  /** Answers the core's calls on the application's data, and gives nothing for a job. */
+  answer?: (errand: Errand) => Bytes | undefined;
+  result(finished: Finished, plan: Plan): Result;
+}
+
+const MAX_THREADS = 8;
+
+export const CONTROL_OPTIONS = ['onProgress', 'signal', 'timeoutMs', 'threads'];
+
+export function defaultThreads(): number {
+  return Math.min(MAX_THREADS, platform.cores());
+}
+
+export function readControls(given: Record<string, unknown>, defaultTimeoutMs: number): Controls {
+  const { onProgress, threads = defaultThreads() } = given;
+  if (onProgress !== undefined && typeof onProgress !== 'function')
     throw invalidInput('onProgress must be a function.');
   return {
-    ...choice,
-    party,
-    engine,
-    input: encodeFields(fields, requireKnownInputs(given.inputs, fields, party)),
-    onProgress: given.onProgress as Request['onProgress'],
+    onProgress: onProgress as Controls['onProgress'],
     signal: requireSignal(given.signal),
     timeoutMs: requireTimeout(given.timeoutMs, defaultTimeoutMs),
+    threads: Math.min(MAX_THREADS, requireInteger(threads, 'threads', 1)),
   };
 }

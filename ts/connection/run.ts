@@ -1,25 +1,21 @@
 // One run, from its turn on the connection to its result.
-import { outputsOf } from '../circuit/circuit.js';
-import type { CoreCheat, Plan } from '../core/messages.js';
+import type { Plan } from '../core/messages.js';
 import type { CoreWorker } from '../core/worker.js';
 import { CutChooseError, toCutChooseError } from '../errors.js';
-import { decodeFields } from '../values/decode.js';
-import type { OutputValue } from '../values/types.js';
 import { agree } from './agree.js';
 import { Exchange } from './exchange.js';
 import type { Peer } from './peer.js';
-import { type Progress, type Report, toProgress, toReport } from './report.js';
-import type { Request } from './request.js';
-
-export interface Outcome {
-  outputs: Record<string, OutputValue>;
-  report: Report;
-}
+import { type Progress, toProgress } from './report.js';
+import type { Prepared, Request } from './request.js';
 
 /** `request` is an error if the caller's options were refused. The run still takes its number, to reject its twin. */
-export async function run(peer: Peer, number: number, request: Request | CutChooseError): Promise<Outcome> {
+export async function run<Result>(
+  peer: Peer,
+  number: number,
+  request: Request<Result> | CutChooseError,
+): Promise<Result> {
   if (peer.stopped) throw peer.stopped;
-  let outcome: Outcome | CutChooseError;
+  let outcome: Result | CutChooseError;
   try {
     outcome =
       request instanceof CutChooseError
@@ -35,19 +31,16 @@ export async function run(peer: Peer, number: number, request: Request | CutChoo
 }
 
 /** Resolves to an error that leaves the connection usable, and rejects with one that does not. */
-async function attempt(
+async function attempt<Result>(
   peer: Peer,
   number: number,
-  request: Request,
+  request: Request<Result>,
   worker: CoreWorker,
-): Promise<Outcome | CutChooseError> {
+): Promise<Result | CutChooseError> {
   if (peer.stopped) throw peer.stopped;
   peer.onStop = (error) => worker.destroy(error);
   try {
-    const prepared = await worker
-      .request('prepare', request.terms)
-      .then((plan) => ({ plan, cheats: request.engine.cheatsFor?.(request, plan) ?? [] }))
-      .catch((error: CutChooseError) => decline(peer, number, error));
+    const prepared = await request.prepare(worker).catch((error: CutChooseError) => decline(peer, number, error));
     if (prepared instanceof CutChooseError) return prepared;
     const agreed = await agree(peer, number, request);
     if (agreed instanceof CutChooseError) return agreed;
@@ -63,40 +56,37 @@ function decline(peer: Peer, run: number, error: CutChooseError): CutChooseError
   return error;
 }
 
-async function compute(
+async function compute<Result>(
   peer: Peer,
-  request: Request,
-  { plan, cheats }: { plan: Plan; cheats: CoreCheat[] },
+  request: Request<Result>,
+  { plan, cheats }: Prepared,
   exchange: Exchange,
-): Promise<Outcome> {
-  const { party, circuit, terms, onProgress } = request;
+): Promise<Result> {
+  const { party, onProgress } = request;
   let phases: string[] = [];
   const notify = (progress: Progress): void => {
     phases = progress.phases.map(({ name }) => name);
     try {
       onProgress?.(progress);
     } catch (cause) {
-      peer.fail(
-        new CutChooseError('ABORTED', 'The onProgress callback threw, so the run was cancelled. See `cause`.', {
-          cause,
-        }),
-      );
+      const message = 'The onProgress callback threw, so the run was cancelled. See `cause`.';
+      peer.fail(new CutChooseError('ABORTED', message, { cause }));
     }
   };
-  const { output, snapshot } = await exchange
-    .complete(cheats, (snapshot) => notify(toProgress(party, plan, snapshot)))
+  const finished = await exchange
+    .complete({ kept: peer.kept, cheats }, (snapshot) => notify(toProgress(party, plan, snapshot)))
     .catch((thrown: unknown) => {
       const error = peer.stopped ?? toCutChooseError(thrown);
-      throw plan.cutPhase !== undefined && phases.includes(plan.cutPhase) ? flagIfEvasive(error) : error;
+      throw isPastTheCut(plan, phases) ? flagIfEvasive(error) : error;
     });
-  notify({ ...toProgress(party, plan, snapshot), fraction: 1 });
+  peer.keep(finished.kept);
+  notify({ ...toProgress(party, plan, finished.snapshot), fraction: 1 });
   if (peer.stopped?.code === 'ABORTED') throw peer.stopped;
+  return request.result(finished, plan);
+}
 
-  request.engine.onFinished?.(snapshot);
-  return {
-    outputs: decodeFields(outputsOf(circuit, party, terms.reveal), output),
-    report: toReport(request, plan, snapshot),
-  };
+function isPastTheCut({ cutPhase }: Plan, phases: string[]): boolean {
+  return cutPhase !== undefined && phases.includes(cutPhase);
 }
 
 /** A cheater who sees that its bad circuits will be opened can leave instead, so leaving then must not look innocent. */

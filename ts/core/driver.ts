@@ -1,7 +1,7 @@
 // Steps one run inside a worker, and holds the clock that the core lacks.
 import type { Run } from '#core';
 import { malformed } from '../errors.js';
-import type { Bytes, Delivery, Finished, FromWorker, Snapshot } from './messages.js';
+import type { Bytes, Delivery, Errand, Finished, FromWorker, Snapshot } from './messages.js';
 
 /** What a worker needs from its platform. */
 export interface Host {
@@ -17,8 +17,11 @@ const SNAPSHOT_EVERY_MS = 30;
 export class Driver {
   readonly #run: Run;
   readonly #host: Host;
-  readonly #clocks: { start: number; cpuMs: number }[] = [];
-  #lastSnapshot = { at: 0, phases: 0 };
+  /** By the phase's index. `since` is when the current one was last entered. */
+  readonly #clocks: { wallMs: number; cpuMs: number }[] = [];
+  #current: { phase: number; since: number } | undefined;
+  #lastSnapshot = { at: 0, phase: -1 };
+  #errandsAway = 0;
   #peerEnded = false;
   #wake: (() => void) | undefined;
 
@@ -30,7 +33,14 @@ export class Driver {
   deliver(delivery: Delivery): void {
     if (delivery.kind === 'frame') this.#run.deliver(delivery.frame);
     else if (delivery.kind === 'credit') this.#run.grant(delivery.frames);
-    else this.#peerEnded = true;
+    else if (delivery.kind === 'helpers') this.#run.setHelpers(delivery.count);
+    else if (delivery.kind === 'end') this.#peerEnded = true;
+    else {
+      this.#run.answer(delivery.ticket, delivery.output);
+      delivery.output.fill(0);
+      this.#errandsAway--;
+      this.#clock().cpuMs += delivery.cpuMs;
+    }
     this.#wake?.();
   }
 
@@ -39,7 +49,7 @@ export class Driver {
       return await this.#drive();
     } catch (thrown) {
       // A failed check has marked the circuits that it caught. After a trap, which is an `Error`, nothing can be read.
-      if (!(thrown instanceof Error)) this.#post([], false, this.#snapshot());
+      if (!(thrown instanceof Error)) this.#post([], [], false, this.#snapshot());
       throw thrown;
     }
   }
@@ -48,18 +58,29 @@ export class Driver {
     for (let sliceStart = performance.now(); ;) {
       const working = this.#step();
       const output = this.#run.takeOutput();
-      const pause = performance.now() - sliceStart >= SLICE_MS;
+      const pause = performance.now() - sliceStart >= (this.#errandsAway > 0 ? 0 : SLICE_MS);
       // The last step may mark circuits by this party's secrets. The caller must not see that before the peer is told
       // that the run is done, or the peer could time the caller's reaction.
       this.#report(!working, pause, output === undefined);
-      if (output) return { output, snapshot: this.#snapshot() };
+      if (output) return { output, snapshot: this.#snapshot(), kept: this.#run.kept() };
       if (working && !pause) continue;
 
       if (working) await this.#host.breathe();
-      else if (this.#peerEnded) throw malformed('too little before it ended the run');
+      else if (this.#peerEnded && this.#errandsAway === 0) throw malformed('too little before it ended the run');
       else await new Promise<void>((resolve) => (this.#wake = resolve));
       sliceStart = performance.now();
     }
+  }
+
+  #clock(): { wallMs: number; cpuMs: number } {
+    return this.#current ? (this.#clocks[this.#current.phase] ??= { wallMs: 0, cpuMs: 0 }) : { wallMs: 0, cpuMs: 0 };
+  }
+
+  /** Charges the current phase with the time up to `now`, and goes on with the phase that the run is in. */
+  #tick(now: number): void {
+    this.#clock().wallMs += now - (this.#current?.since ?? now);
+    const phase = this.#run.currentPhase;
+    if (phase !== undefined) this.#current = { phase, since: now };
   }
 
   #step(): boolean {
@@ -67,35 +88,37 @@ export class Driver {
     const working = this.#run.step();
     const end = performance.now();
     // A step ends where a new phase begins, so its time belongs to the phase before.
-    const current = this.#clocks.at(-1);
-    if (current) current.cpuMs += end - start;
-    while (this.#clocks.length < this.#run.phasesBegun) this.#clocks.push({ start: end, cpuMs: 0 });
+    this.#clock().cpuMs += end - start;
+    this.#tick(end);
     return working;
   }
 
-  #report(waiting: boolean, pause: boolean, mayShow: boolean): void {
-    const frames: Bytes[] = [];
+  #report(stuck: boolean, pause: boolean, mayShow: boolean): void {
+    const [frames, errands]: [Bytes[], Errand[]] = [[], []];
     for (let frame; (frame = this.#run.takeFrame());) frames.push(frame as Bytes);
-    const isNewPhase = this.#clocks.length > this.#lastSnapshot.phases;
-    if (frames.length === 0 && !waiting && !pause && !isNewPhase) return;
+    for (let errand; (errand = this.#run.takeErrand() as [number, string, Bytes] | undefined);)
+      errands.push({ ticket: errand[0], name: errand[1], input: errand[2] });
+    this.#errandsAway += errands.length;
 
+    const isNewPhase = this.#current?.phase !== this.#lastSnapshot.phase;
     const isDue = isNewPhase || performance.now() - this.#lastSnapshot.at >= SNAPSHOT_EVERY_MS;
-    this.#post(frames, waiting, mayShow && isDue ? this.#snapshot() : undefined);
+    if (frames.length + errands.length === 0 && !stuck && !isNewPhase && !(pause && isDue)) return;
+    this.#post(frames, errands, stuck && this.#errandsAway === 0, mayShow && isDue ? this.#snapshot() : undefined);
   }
 
-  #post(frames: Bytes[], waiting: boolean, snapshot: Snapshot | undefined): void {
-    const buffers = frames.map((frame) => frame.buffer);
-    this.#host.post({ kind: 'update', frames, framesRead: this.#run.framesRead, waiting, snapshot }, buffers);
+  #post(frames: Bytes[], errands: Errand[], waiting: boolean, snapshot: Snapshot | undefined): void {
+    const buffers = [...frames, ...errands.map(({ input }) => input)].map((bytes) => bytes.buffer);
+    const { framesRead, mostJobs } = this.#run;
+    this.#host.post({ kind: 'update', frames, framesRead, errands, mostJobs, waiting, snapshot }, buffers);
   }
 
   #snapshot(): Snapshot {
     const now = performance.now();
-    this.#lastSnapshot = { at: now, phases: this.#clocks.length };
-    const { phases, ...rest } = this.#run.snapshot() as Snapshot;
-    const timed = phases.map((phase, index) => {
-      const { start, cpuMs } = this.#clocks[index] ?? { start: now, cpuMs: 0 };
-      return { ...phase, wallMs: (this.#clocks[index + 1]?.start ?? now) - start, cpuMs };
-    });
-    return { phases: timed, ...rest };
+    this.#tick(now);
+    const current = this.#current?.phase ?? -1;
+    this.#lastSnapshot = { at: now, phase: current };
+    const { phases, ...rest } = this.#run.snapshot() as Omit<Snapshot, 'phase'>;
+    const timed = phases.map((phase, index) => ({ ...phase, wallMs: 0, cpuMs: 0, ...this.#clocks[index] }));
+    return { phases: timed, phase: phases[current]?.name ?? '', ...rest };
   }
 }

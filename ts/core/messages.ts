@@ -29,8 +29,17 @@ export interface Terms {
   reveal: Audience;
 }
 
+export interface TransferTerms {
+  method: 'semi-honest' | 'malicious' | 'naor-pinkas' | 'naor-pinkas-standard' | 'asharov' | 'masny-rindal';
+  form: 'general' | 'correlated' | 'random';
+  sender: Party;
+  count: number;
+  messageBytes: number;
+  statisticalSecurity: number;
+}
+
 export interface Plan {
-  parameters: { circuits?: number; recoveryCircuits?: number; cheatingBound?: number };
+  parameters: { circuits?: number; recoveryCircuits?: number; bucketSize?: number; cheatingBound?: number };
   phases: { name: string; bytesSent: Record<Party, number>; work: Record<Party, number> }[];
   exact: boolean;
   cutPhase?: string;
@@ -41,6 +50,8 @@ export interface Plan {
 /** A run so far. */
 export interface Snapshot {
   phases: (Phase & { work: number })[];
+  /** The phase that the run is in, which need not be the last. */
+  phase: string;
   circuits: GarbledCircuit[];
   /** Only the lab's module gives the `input`. */
   recovery?: { happened: boolean; input?: boolean[] };
@@ -50,14 +61,39 @@ export interface CoreCheat {
   kind: string;
   circuits?: { stage: Stage; indices: number[] };
   bit?: number;
+  gate?: number;
+  rows?: number[];
 }
 
 export interface Finished {
   output: Uint8Array;
   snapshot: Snapshot;
+  /** The secrets with which the connection's next run starts. */
+  kept: Uint8Array;
 }
 
-/** Each request's argument and answer. A worker has one request at a time. */
+export interface Start {
+  party: Party;
+  transcript: Uint8Array;
+  input: Uint8Array;
+  kept: Uint8Array;
+  credit: number;
+  cheats: CoreCheat[];
+}
+
+/** What a run asks of the caller's thread: a job for a helper, or a call on the application's data. */
+export interface Errand {
+  ticket: number;
+  name: string;
+  input: Bytes;
+}
+
+export interface Done {
+  output: Bytes;
+  cpuMs: number;
+}
+
+/** Each request's argument and answer. A worker answers in order. */
 export interface Requests {
   builtin: [{ name: string; bits: number }, CircuitDescription];
   parse: [{ file: Uint8Array; naming: Record<'inputs' | 'outputs', ValueNaming[] | undefined> }, CircuitDescription];
@@ -66,13 +102,22 @@ export interface Requests {
   plan: [Terms, Plan];
   /** Like `plan`, but it refuses what would not fit, and keeps the lowered circuit for `run`. */
   prepare: [Terms, Plan];
-  run: [{ party: Party; transcript: Uint8Array; input: Uint8Array; credit: number; cheats: CoreCheat[] }, Finished];
+  prepareTransfer: [TransferTerms, Plan];
+  run: [Start, Finished];
+  job: [Errand, Done];
+  /** Answered once the worker has started. */
+  ping: [undefined, undefined];
 }
 
 export type Method = keyof Requests;
 
-/** What reaches a run from the peer. After `end`, nothing more will. */
-export type Delivery = { kind: 'frame'; frame: Uint8Array } | { kind: 'credit'; frames: number } | { kind: 'end' };
+/** What reaches a run. After `end`, nothing more will from the peer. */
+export type Delivery =
+  | { kind: 'frame'; frame: Bytes }
+  | { kind: 'credit'; frames: number }
+  | { kind: 'end' }
+  | { kind: 'helpers'; count: number }
+  | ({ kind: 'done'; ticket: number } & Done);
 
 export type ToWorker =
   | { kind: 'load'; module: WebAssembly.Module }
@@ -84,6 +129,9 @@ export interface Update {
   kind: 'update';
   frames: Bytes[];
   framesRead: number;
+  errands: Errand[];
+  /** The longest series of jobs that the run has had. */
+  mostJobs: number;
   /** Whether the run is stuck until the peer does something. */
   waiting: boolean;
   snapshot: Snapshot | undefined;

@@ -6,7 +6,7 @@ import { serially } from '../waiting.js';
 import type { Method, Requests } from './messages.js';
 import { CoreWorker } from './worker.js';
 
-const MAX_IDLE = 4;
+const MAX_IDLE = 8;
 
 /** The workers of one build of the core. */
 export class Pool {
@@ -18,18 +18,26 @@ export class Pool {
     this.#loader = loader;
   }
 
-  /** Lends a worker to `task`. There is no cap, since two runs in one process may each be waiting for the other. */
+  /** There is no cap, since two runs in one process may each be waiting for the other. */
+  borrow(): CoreWorker {
+    const worker = this.#idle.pop();
+    return worker?.isReusable ? worker : new CoreWorker(this.#loader, () => this.#compileOnce());
+  }
+
+  giveBack(worker: CoreWorker): void {
+    if (worker.isReusable && this.#idle.length < MAX_IDLE) this.#idle.push(worker);
+    else worker.destroy(new CutChooseError('ABORTED', 'The worker was retired.'));
+  }
+
   async withWorker<T>(task: (worker: CoreWorker) => Promise<T>): Promise<T> {
-    let worker = this.#idle.pop();
+    let worker: CoreWorker | undefined;
     try {
-      if (!worker?.isReusable) worker = new CoreWorker(this.#loader, () => this.#compileOnce());
-      await worker.ready();
+      await (worker = this.borrow()).ready();
       return await task(worker);
     } catch (thrown) {
       throw toCutChooseError(thrown);
     } finally {
-      if (worker?.isReusable && this.#idle.length < MAX_IDLE) this.#idle.push(worker);
-      else worker?.destroy(new CutChooseError('ABORTED', 'The worker was retired.'));
+      if (worker) this.giveBack(worker);
     }
   }
 
@@ -55,7 +63,7 @@ export const corePool = new Pool(platform.core);
 const inTurn = serially();
 
 /** A request that involves no peer. These take turns, so that a thousand of them do not start a thousand workers. */
-export function askCore<M extends Exclude<Method, 'prepare' | 'run'>>(
+export function askCore<M extends Exclude<Method, 'prepare' | 'prepareTransfer' | 'run' | 'job'>>(
   method: M,
   argument: Requests[M][0],
 ): Promise<Requests[M][1]> {

@@ -4,7 +4,7 @@ import * as core from '#core';
 import { isRecord } from '../arguments.js';
 import { toCutChooseError } from '../errors.js';
 import { Driver, type Host } from './driver.js';
-import type { CircuitDescription, Failure, Method, Plan, Requests, Terms, ToWorker } from './messages.js';
+import type { Bytes, CircuitDescription, Done, Failure, Method, Plan, Requests, Terms, ToWorker } from './messages.js';
 
 type Handlers = { [M in Method]: (argument: Requests[M][0]) => Requests[M][1] | Promise<Requests[M][1]> };
 
@@ -15,11 +15,13 @@ export function serve(host: Host): (message: ToWorker) => void {
   let driver: Driver | undefined;
 
   /** Replaces the computation that this worker holds. */
-  const lower = ({ protocol, circuit, statisticalSecurity, reveal }: Terms): core.Computation => {
+  const hold = (make: () => core.Computation): core.Computation => {
     prepared?.free();
     prepared = undefined;
-    return (prepared = new core.Computation(protocol, circuit, statisticalSecurity, reveal));
+    return (prepared = make());
   };
+  const lower = ({ protocol, circuit, statisticalSecurity, reveal }: Terms): core.Computation =>
+    hold(() => new core.Computation(protocol, circuit, statisticalSecurity, reveal));
 
   const handlers: Handlers = {
     builtin: ({ name, bits }) => core.builtin(name, bits) as CircuitDescription,
@@ -32,10 +34,19 @@ export function serve(host: Host): (message: ToWorker) => void {
       computation.requireRoom();
       return computation.plan() as Plan;
     },
-    async run({ party, transcript, input, credit, cheats }) {
-      if (!prepared) throw new Error('a run was started before it was prepared');
-      const run = prepared.start(party, transcript, input, cheats);
+    prepareTransfer: (terms) => hold(() => core.Computation.transfer(terms)).plan() as Plan,
+    ping: () => undefined,
+    job({ name, input }) {
+      const start = performance.now();
+      const output = core.runJob(name, input) as Bytes;
       input.fill(0);
+      return { output, cpuMs: performance.now() - start };
+    },
+    async run({ party, transcript, input, kept, credit, cheats }) {
+      if (!prepared) throw new Error('a run was started before it was prepared');
+      const run = prepared.start(party, transcript, input, kept, cheats);
+      input.fill(0);
+      kept.fill(0);
       run.grant(credit);
       try {
         return await (driver = new Driver(run, host)).finish();
@@ -49,7 +60,8 @@ export function serve(host: Host): (message: ToWorker) => void {
   async function answer<M extends Method>(method: M, argument: Requests[M][0]): Promise<void> {
     try {
       const value = await handlers[method](argument);
-      host.post({ kind: 'answer', value, memoryBytes: memory?.buffer.byteLength ?? 0 }, []);
+      const transfer = method === 'job' ? [(value as Done).output.buffer] : [];
+      host.post({ kind: 'answer', value, memoryBytes: memory?.buffer.byteLength ?? 0 }, transfer);
     } catch (thrown) {
       host.post({ kind: 'failure', failure: toFailure(thrown) }, []);
     }

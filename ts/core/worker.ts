@@ -1,7 +1,7 @@
 // A worker as the caller's thread sees it.
 import { CutChooseError, toCutChooseError } from '../errors.js';
 import type { Loader, Thread } from '../platform/platform.js';
-import type { Delivery, FromWorker, Method, Requests, Update } from './messages.js';
+import type { Delivery, Errand, FromWorker, Method, Requests, Update } from './messages.js';
 
 /** WebAssembly memory never shrinks, so a worker that has grown past this is not kept. */
 const MAX_IDLE_MEMORY = 96 * 2 ** 20;
@@ -14,7 +14,7 @@ interface Pending {
 
 export class CoreWorker {
   readonly #thread: Thread;
-  #pending: Pending | undefined;
+  readonly #pending: Pending[] = [];
   #failure: CutChooseError | undefined;
   #memoryBytes = 0;
   readonly #loaded: Promise<void>;
@@ -31,7 +31,7 @@ export class CoreWorker {
   }
 
   get isReusable(): boolean {
-    return !this.#failure && !this.#pending && this.#memoryBytes <= MAX_IDLE_MEMORY;
+    return !this.#failure && this.#pending.length === 0 && this.#memoryBytes <= MAX_IDLE_MEMORY;
   }
 
   /** Resolves when the worker can take requests, or has failed. */
@@ -46,33 +46,35 @@ export class CoreWorker {
   ): Promise<Requests[M][1]> {
     if (this.#failure) return Promise.reject(this.#failure);
     return new Promise((resolve, reject) => {
-      this.#thread.post({ kind: 'request', method, argument }, []);
-      this.#pending = { resolve, reject, onUpdate };
+      this.#thread.post(
+        { kind: 'request', method, argument },
+        method === 'job' ? [(argument as Errand).input.buffer] : [],
+      );
+      this.#pending.push({ resolve, reject, onUpdate });
       this.#thread.keepAlive(true);
     });
   }
 
   deliver(delivery: Delivery): void {
-    if (this.#pending)
-      this.#thread.post(delivery, delivery.kind === 'frame' ? [delivery.frame.buffer as ArrayBuffer] : []);
+    const bytes = delivery.kind === 'frame' ? delivery.frame : delivery.kind === 'done' ? delivery.output : undefined;
+    if (this.#pending.length > 0) this.#thread.post(delivery, bytes ? [bytes.buffer] : []);
   }
 
   /** Stops the worker in the middle of whatever it does, and with it every secret that it holds. */
   destroy(reason: CutChooseError): void {
     this.#failure ??= reason;
-    this.#settle()?.reject(reason);
+    while (this.#pending.length > 0) this.#settle()?.reject(reason);
     this.#thread.terminate();
   }
 
   #settle(): Pending | undefined {
-    const pending = this.#pending;
-    this.#pending = undefined;
-    this.#thread.keepAlive(false);
+    const pending = this.#pending.shift();
+    this.#thread.keepAlive(this.#pending.length > 0);
     return pending;
   }
 
   #receive(message: FromWorker): void {
-    if (message.kind === 'update') return this.#pending?.onUpdate?.(message);
+    if (message.kind === 'update') return this.#pending[0]?.onUpdate?.(message);
     if (message.kind === 'answer') {
       this.#memoryBytes = message.memoryBytes;
       return this.#settle()?.resolve(message.value);

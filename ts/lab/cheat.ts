@@ -2,7 +2,8 @@
 import { labLoader } from '#lab-platform';
 import { requireOptions } from '../arguments.js';
 import type { InputShape, OutputShape, OutputsOf } from '../circuit/shapes.js';
-import { type Connection, type RunOptions, type RunResult, runWithEngine } from '../connection/connection.js';
+import { readComputation } from '../connection/computation.js';
+import { type Connection, type RunOptions, type RunResult, submit } from '../connection/connection.js';
 import type { Engine } from '../connection/engine.js';
 import { Pool } from '../core/pool.js';
 import type { Audience, Party } from '../parties.js';
@@ -17,7 +18,7 @@ export interface CheatOptions {
 const labPool = new Pool(labLoader);
 
 export function cheatingEngine(cheats: unknown): Engine {
-  return { pool: labPool, cheatsFor: (request, plan) => readCheats(cheats, request, plan) };
+  return { pool: labPool, cheatsFor: (party, choice, plan) => readCheats(cheats, { party, ...choice }, plan) };
 }
 
 /** Like `connection.run`, but this party cheats. The other party needs nothing special. */
@@ -26,5 +27,6 @@ export async function cheat<I extends InputShape, O extends OutputShape, P exten
   options: RunOptions<I, O, P, R> & CheatOptions,
 ): Promise<RunResult<OutputsOf<O, P, R>>> {
   const { cheats, ...rest } = requireOptions(options, 'cheat', [...RUN_OPTIONS, 'cheats']);
-  return (await runWithEngine(connection, rest, cheatingEngine(cheats))) as RunResult<OutputsOf<O, P, R>>;
+  const result = await submit(connection, (...own) => readComputation(rest, ...own, cheatingEngine(cheats)));
+  return result as RunResult<OutputsOf<O, P, R>>;
 }

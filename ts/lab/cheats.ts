@@ -2,11 +2,10 @@
 import { isRecord, requireInteger, requireOneOf, requireOptions } from '../arguments.js';
 import { inputsOf, outputsOf } from '../circuit/circuit.js';
 import type { Stage } from '../connection/report.js';
-import type { Request } from '../connection/request.js';
 import type { CoreCheat, Plan } from '../core/messages.js';
 import { invalidInput } from '../errors.js';
 import { type Party, peerOf } from '../parties.js';
-import type { ProtocolId } from '../protocols.js';
+import type { Choice, ProtocolId } from '../protocols.js';
 import { totalBits } from '../values/encode.js';
 
 interface InCircuits {
@@ -21,17 +20,21 @@ export type Cheat =
   | ({ kind: 'wrong-function' | 'forged-shares' } & InCircuits)
   | ({ kind: 'inconsistent-input' | 'probe-bit'; bit: number } & InCircuits)
   | { kind: 'false-output'; bit: number }
-  | { kind: 'false-check-set' | 'check-everything' | 'forged-proof' | 'false-delta' };
+  | { kind: 'false-check-set' | 'check-everything' | 'forged-proof' | 'false-delta' }
+  | { kind: 'inconsistent-columns' | 'bad-triple' | 'flipped-share' }
+  /** `gate` counts AND gates from 0 in the order of evaluation, and each of `rows` is from 0 to 3. */
+  | { kind: 'corrupt-rows'; gate: number; rows: readonly number[] };
 
 export interface CheatInfo {
   readonly kind: Cheat['kind'];
   readonly description: string;
-  /** Which of `circuits` and `bit` it needs. */
-  readonly takes: readonly ('circuits' | 'bit')[];
+  /** The fields that it needs. */
+  readonly takes: readonly ('circuits' | 'bit' | 'gate' | 'rows')[];
   /** Who can try it, and where. */
   readonly applies: readonly { readonly protocol: ProtocolId; readonly party: Party; readonly stage: Stage }[];
 }
 
+type Request = Choice & { party: Party };
 type Places = CheatInfo['applies'];
 
 function places(parties: Party[], protocols: ProtocolId[], stage: Stage = 'main'): Places {
@@ -41,6 +44,7 @@ function places(parties: Party[], protocols: ProtocolId[], stage: Stage = 'main'
 const BOTH: Party[] = ['alice', 'bob'];
 const ONE_SIDED: ProtocolId[] = ['lp-2010', 'l-2013', 'l-hke'];
 const WITH_RECOVERY: ProtocolId[] = ['l-2013', 'l-hke'];
+const AUTHENTICATED = places(BOTH, ['wrk-2017', 'tinyot']);
 const SYMMETRIC = [...places(BOTH, ['hke']), ...places(BOTH, ['l-hke'], 'recovery')];
 const BUILDERS = [
   ...places(['alice'], ['yao', ...ONE_SIDED]),
@@ -90,8 +94,25 @@ export const cheats: readonly CheatInfo[] = Object.freeze([
     ['bit'],
     places(['bob'], ONE_SIDED),
     places(BOTH, ['yao', 'hke']),
+    AUTHENTICATED,
+  ),
+  entry(
+    'inconsistent-columns',
+    'Makes another choice in half of the transfer’s columns, to learn the MAC key.',
+    [],
+    AUTHENTICATED,
+  ),
+  entry('bad-triple', 'Makes one AND triple wrong.', [], AUTHENTICATED),
+  entry('flipped-share', 'Lies about one of its shares whenever it opens some.', [], AUTHENTICATED),
+  entry(
+    'corrupt-rows',
+    'Inverts the output of one AND gate in these rows.',
+    ['gate', 'rows'],
+    places(['alice'], ['wrk-2017']),
   ),
 ]);
+
+const NEED_AND_GATES: Cheat['kind'][] = ['bad-triple', 'flipped-share', 'corrupt-rows'];
 
 /** A recovery compares at least so many bits of Bob's guess, which are his input to it. */
 const GUESS_BITS = 40;
@@ -106,7 +127,7 @@ function readCheat(given: unknown, request: Request, { parameters }: Plan): Core
   const kind = requireOneOf(isRecord(given) ? given.kind : undefined, "A cheat's kind", kinds);
   const { takes, applies } = cheats[kinds.indexOf(kind)] as CheatInfo;
   const known = ['kind', ...takes, ...(takes.includes('circuits') ? ['stage'] : [])];
-  const { circuits, bit, stage: givenStage = 'main' } = requireOptions(given, `The cheat ${kind}`, known);
+  const { circuits, bit, gate, rows, stage: givenStage = 'main' } = requireOptions(given, `The cheat ${kind}`, known);
   const stage = requireOneOf(givenStage, 'stage', ['main', 'recovery']);
 
   const { party, info } = request;
@@ -127,6 +148,14 @@ function readCheat(given: unknown, request: Request, { parameters }: Plan): Core
     const bits = bitsWithinReach(kind, stage, request);
     if (bits === 0) throw invalidInput(`In this run there is no bit for ${kind} to work on.`);
     cheat.bit = requireInteger(bit, `The bit of ${kind}`, 0, bits - 1);
+  }
+  const { andGates } = request.circuit.stats;
+  if (andGates === 0 && NEED_AND_GATES.includes(kind))
+    throw invalidInput(`The cheat ${kind} needs a circuit with AND gates.`);
+  if (takes.includes('gate')) {
+    if (!Array.isArray(rows)) throw invalidInput(`The cheat ${kind} needs \`rows\`, a list of numbers from 0 to 3.`);
+    cheat.gate = requireInteger(gate, 'gate', 0, andGates - 1);
+    cheat.rows = rows.map((row) => requireInteger(row, 'A row', 0, 3));
   }
   return cheat;
 }

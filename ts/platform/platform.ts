@@ -22,5 +22,6 @@ export interface Loader {
 
 export interface Platform {
   core: Loader;
+  cores: () => number;
   openSocket(url: string): WebSocketLike;
 }

@@ -35,3 +35,8 @@ pub fn to_bits(bytes: Vec<u8>) -> Vec<bool> {
 pub fn from_bits(bits: Vec<bool>) -> Vec<u8> {
     bits.into_iter().map(u8::from).collect()
 }
+
+/// Leaves no copy in the module's memory.
+pub fn to_secret_js(bytes: Vec<u8>) -> js_sys::Uint8Array {
+    zeroize::Zeroizing::new(bytes).as_slice().into()
+}

@@ -1,14 +1,14 @@
 //! Planning and running protocols.
 
 use cutchoose_core::circuit::Circuit;
-use cutchoose_core::link::{CircuitState, Link, PhaseCounts, Recovery};
+use cutchoose_core::link::{CircuitState, Kept, Link, PhaseCounts, Recovery, Ticket};
 use cutchoose_core::primitives::Seed;
 use cutchoose_core::protocols::{self, Protocol, Status};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::convert::{from_bits, from_js, throw, to_bits, to_js};
+use crate::convert::{from_bits, from_js, throw, to_bits, to_js, to_secret_js};
 
 #[wasm_bindgen]
 pub fn catalogue() -> Result<JsValue, JsValue> {
@@ -18,6 +18,11 @@ pub fn catalogue() -> Result<JsValue, JsValue> {
         auto: &'static str,
     }
     to_js(&Catalogue { protocols: protocols::PROTOCOLS, auto: protocols::AUTO })
+}
+
+#[wasm_bindgen(js_name = runJob)]
+pub fn run_job(name: &str, input: Vec<u8>) -> Result<js_sys::Uint8Array, JsValue> {
+    protocols::run_job(name, &Zeroizing::new(input)).map(to_secret_js).map_err(throw)
 }
 
 #[wasm_bindgen]
@@ -31,6 +36,10 @@ impl Computation {
         protocols::Computation::new(protocol, circuit, statistical_security, from_js(reveal)?).map(Self).map_err(throw)
     }
 
+    pub fn transfer(terms: JsValue) -> Result<Self, JsValue> {
+        protocols::Computation::transfer(from_js(terms)?).map(Self).map_err(throw)
+    }
+
     pub fn plan(&self) -> Result<JsValue, JsValue> {
         to_js(&self.0.plan())
     }
@@ -41,12 +50,21 @@ impl Computation {
     }
 
     /// The party's randomness comes from the operating system, and a caller has no way to supply it.
-    pub fn start(&self, party: JsValue, transcript: &[u8], input: Vec<u8>, cheats: JsValue) -> Result<Run, JsValue> {
+    pub fn start(
+        &self,
+        party: JsValue,
+        transcript: &[u8],
+        input: Vec<u8>,
+        kept: Vec<u8>,
+        cheats: JsValue,
+    ) -> Result<Run, JsValue> {
         let (party, equip) = (from_js(party)?, equipment(cheats)?);
         let mut seed = Zeroizing::new(Seed::default());
         getrandom::fill(seed.as_mut()).map_err(|_| JsError::new("no secure random generator is available"))?;
         let link = |channel| equip(Link::new(channel, party, transcript, &seed));
-        Ok(Run { run: self.0.start(to_bits(input), link).map_err(throw)?, output: None })
+        let run = self.0.start(to_bits(input), link).map_err(throw)?;
+        run.mailbox().kept = Kept::decode(&Zeroizing::new(kept));
+        Ok(Run { run, output: None })
     }
 }
 
@@ -104,9 +122,35 @@ impl Run {
         self.run.mailbox().frames_read
     }
 
-    #[wasm_bindgen(getter, js_name = phasesBegun)]
-    pub fn phases_begun(&self) -> usize {
-        self.run.mailbox().phases.len()
+    #[wasm_bindgen(getter, js_name = currentPhase)]
+    pub fn current_phase(&self) -> Option<usize> {
+        self.run.mailbox().current_phase
+    }
+
+    #[wasm_bindgen(getter, js_name = mostJobs)]
+    pub fn most_jobs(&self) -> usize {
+        self.run.mailbox().most_jobs
+    }
+
+    #[wasm_bindgen(js_name = setHelpers)]
+    pub fn set_helpers(&self, count: usize) {
+        self.run.mailbox().helpers = count;
+    }
+
+    /// `[ticket, name, input]`.
+    #[wasm_bindgen(js_name = takeErrand)]
+    pub fn take_errand(&self) -> Option<js_sys::Array> {
+        let errand = self.run.mailbox().errands.pop_front()?;
+        Some(js_sys::Array::of3(&errand.ticket.0.into(), &errand.name.into(), &to_secret_js(errand.input)))
+    }
+
+    pub fn answer(&self, ticket: u32, output: Vec<u8>) {
+        self.run.mailbox().answers.insert(Ticket(ticket), output);
+    }
+
+    /// What the connection's next run should be started with.
+    pub fn kept(&self) -> js_sys::Uint8Array {
+        to_secret_js(self.run.mailbox().kept.encode())
     }
 
     pub fn snapshot(&self) -> Result<JsValue, JsValue> {

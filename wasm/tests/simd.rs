@@ -1,8 +1,10 @@
-//! Runs inside WebAssembly, where the AES is the `simd128` one.
+//! Runs inside WebAssembly, where the kernels are the `simd128` ones.
 #![cfg(target_arch = "wasm32")]
 
 #[path = "../../core-rs/tests/core/aes_checks.rs"]
 mod aes_checks;
+#[path = "../../core-rs/tests/core/kernel_checks.rs"]
+mod kernel_checks;
 
 use cutchoose_core::primitives::Block;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -20,4 +22,11 @@ fn gives_the_fips_197_ciphertext() {
 #[wasm_bindgen_test]
 fn agrees_with_the_aes_crate_in_every_lane() {
     aes_checks::agrees_with_the_aes_crate_in_every_lane();
+}
+
+#[wasm_bindgen_test]
+fn the_other_kernels_agree_with_their_references() {
+    kernel_checks::a_stream_is_the_librarys_output_stream();
+    kernel_checks::the_oracle_is_the_librarys_keyed_hash();
+    kernel_checks::the_transpose_moves_every_bit();
 }

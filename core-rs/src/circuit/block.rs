@@ -12,6 +12,13 @@ pub struct Gate {
     pub output: u32,
 }
 
+impl Gate {
+    #[inline(always)]
+    pub fn operands<W: Copy>(&self, slots: &[W]) -> [W; 2] {
+        [slots[self.left as usize], slots[self.right as usize]]
+    }
+}
+
 /// XOR gates to run in order, then AND gates none of which needs another's result.
 pub(super) struct Level {
     pub xors: Range<usize>,

@@ -84,6 +84,12 @@ impl Schedule {
         self.calls.iter().map(|call| self.blocks[call.block].and_gates as u64).sum()
     }
 
+    /// How many AND gates each level of a walk has, where it has any.
+    pub fn and_levels(&self) -> impl Iterator<Item = usize> {
+        let levels = self.calls.iter().flat_map(|call| &self.blocks[call.block].levels);
+        levels.map(|level| level.ands.len()).filter(|&gates| gates > 0)
+    }
+
     /// How many wires a walk holds at once.
     pub fn width(&self) -> usize {
         self.store_slots + self.frame_slots()

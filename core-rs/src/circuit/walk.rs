@@ -62,6 +62,17 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
         Some((gates, &mut self.frame))
     }
 
+    /// Sets the output of each of the next `count` AND gates to what `and` makes of its operands.
+    #[inline(always)]
+    pub fn take_ands(&mut self, mut count: usize, mut and: impl FnMut([W; 2]) -> W) {
+        while count > 0
+            && let Some((gates, slots)) = self.next_ands(count)
+        {
+            gates.iter().for_each(|gate| slots[gate.output as usize] = and(gate.operands(slots)));
+            count -= gates.len();
+        }
+    }
+
     /// Runs to the end, with `and` for each AND gate that is left, and gives the output wires.
     pub fn finish_with(&mut self, mut and: impl FnMut(W, W) -> W) -> Vec<W> {
         while let Some((gates, slots)) = self.next_ands(usize::MAX) {

@@ -87,15 +87,15 @@ impl<'a> Batch<'a> {
     fn run_chunk(&mut self, chunk: &Chunk, mut and: impl FnMut(&GateHash, usize, [Sliced; 2], [Sliced; 2]) -> Sliced) {
         let hash = GateHash::new(&self.domains, chunk);
         let mut done = 0;
-        while done < chunk.gates() as usize {
-            let Some((gates, slots)) = self.walk.next_ands(chunk.gates() as usize - done) else { return };
-            for gate in gates {
-                let [a, b] = [slots[gate.left as usize], slots[gate.right as usize]];
+        self.walk.take_ands(
+            chunk.gates() as usize,
+            #[inline(always)]
+            |[a, b]| {
                 let [left, right] = tweaks(chunk.0.start + done as u64);
                 let tweaked = [a ^ Sliced::from_lanes([left; LANES]), b ^ Sliced::from_lanes([right; LANES])];
-                slots[gate.output as usize] = and(&hash, done, [a, b], tweaked);
                 done += 1;
-            }
-        }
+                and(&hash, done - 1, [a, b], tweaked)
+            },
+        );
     }
 }

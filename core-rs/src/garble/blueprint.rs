@@ -24,7 +24,7 @@ pub struct Blueprint {
 impl Blueprint {
     pub(super) fn new(id: CircuitId, domain: Domain, seed: Seed, input_bits: PerParty<usize>) -> Self {
         let mut prg = Prg::new(&domain.purpose("labels"), &seed);
-        let delta = (prg.block() & !Block::from_u128(1)) ^ Block::from_u128(1);
+        let delta = prg.block().with_lowest_bit(true);
         let inputs = PerParty::from_fn(|party| (0..input_bits[party]).map(|_| prg.block()).collect());
         Self { id, domain, seed, delta, inputs, inverted: false }
     }

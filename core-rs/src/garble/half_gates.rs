@@ -72,7 +72,7 @@ pub trait Label: Copy + BitXor<Output = Self> {
 impl Label for Block {
     #[inline(always)]
     fn times_colour_of(self, other: Self) -> Self {
-        self & other.spread_lowest_bit()
+        self.times_lowest_bit_of(other)
     }
 }
 

@@ -4,7 +4,7 @@ use zeroize::Zeroizing;
 
 use super::Blueprint;
 use super::half_gates::{self, Chunk, GateHash, tweaks};
-use crate::circuit::{Gate, Schedule, Walk};
+use crate::circuit::{Schedule, Walk};
 use crate::link::{Link, cost};
 use crate::primitives::bytes::as_pairs;
 use crate::primitives::{Block, Domain, LANES, Sliced};
@@ -70,16 +70,15 @@ fn run_chunk<const N: usize>(
     while number < chunk.0.end {
         let Some((level, slots)) = walk.next_ands((chunk.0.end - number) as usize) else { return };
         for gates in level.chunks(LANES / N) {
-            let operands = |gate: &Gate, slots: &[Block]| [slots[gate.left as usize], slots[gate.right as usize]];
             let mut lanes = [Block::ZERO; LANES];
             for (gate, lanes) in gates.iter().zip(lanes.as_chunks_mut().0) {
-                let ([a, b], [left, right]) = (operands(gate, slots), tweaks(number));
+                let ([a, b], [left, right]) = (gate.operands(slots), tweaks(number));
                 *lanes = to_hash([a ^ left, b ^ right]);
                 number += 1;
             }
             let hashes = hash.hash(Sliced::from_lanes(lanes)).to_lanes();
             for (gate, hashes) in gates.iter().zip(hashes.as_chunks().0) {
-                slots[gate.output as usize] = and(operands(gate, slots), *hashes);
+                slots[gate.output as usize] = and(gate.operands(slots), *hashes);
             }
         }
     }

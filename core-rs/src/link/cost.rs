@@ -54,6 +54,17 @@ impl Mul<usize> for Cost {
     }
 }
 
+/// The cost of `count` things, in batches of `size` and one of the rest.
+pub fn in_batches(count: u64, size: usize, of_batch: impl Fn(usize) -> Cost) -> Cost {
+    let (full, rest) = ((count / size as u64) as usize, (count % size as u64) as usize);
+    of_batch(size) * full + if rest > 0 { of_batch(rest) } else { Cost::default() }
+}
+
+/// Short hashes, four at a time, or rows of an extension.
+pub const fn hashes(count: u64) -> u64 {
+    count.div_ceil(16)
+}
+
 /// A secret multiple of a base that has a table.
 pub const fn fixed_base(count: usize) -> u64 {
     42 * count as u64

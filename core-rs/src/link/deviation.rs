@@ -26,7 +26,17 @@ pub enum Step {
     FalseCheckSet,
     /// Whether to feed the recovery computation another δ than that of the output labels.
     FalseDelta,
-    /// Whether to go on although the outputs were not confirmed, as a cheater who knows why would.
+    /// Whether to make the opposite first choice in this column of each block of an extension.
+    SplitColumn { column: usize },
+    /// Whether to make the first leaky triple of each batch wrong.
+    SpoilTriple,
+    /// Whether to show the opposite of this share, of those that are opened together.
+    FlipShare { index: usize },
+    /// Whether to put the opposite share into this row of this authenticated gate.
+    CorruptRow { gate: u64, row: usize },
+    /// Whether to claim the opposite masked value for this output bit.
+    LieAboutLabel { wire: usize },
+    /// Whether to go on although the parties do not agree, as a cheater who knows why would.
     IgnoreDisagreement,
     /// Whether to claim the opposite of this output bit.
     LieAboutOutput { wire: usize },

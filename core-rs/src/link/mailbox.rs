@@ -1,12 +1,12 @@
 //! The [`Channel`] for a host that moves the frames itself, between polls.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::cell::{RefCell, RefMut};
+use std::collections::{BTreeMap, VecDeque};
 use std::task::Poll;
 
 use serde::Serialize;
 
-use super::{Channel, Event, Fate, Recovery, Stage};
+use super::{Channel, Event, Fate, Kept, Recovery, Stage, Ticket};
 use crate::Party;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -27,6 +27,12 @@ pub struct CircuitState {
     pub fate: Fate,
 }
 
+pub struct Errand {
+    pub ticket: Ticket,
+    pub name: &'static str,
+    pub input: Vec<u8>,
+}
+
 #[derive(Default)]
 pub struct Mailbox {
     pub inbox: VecDeque<Vec<u8>>,
@@ -35,8 +41,18 @@ pub struct Mailbox {
     pub credit: usize,
     /// How many frames the protocol has read.
     pub frames_read: usize,
-    /// The phases so far, the current one last.
+    /// The phases so far, and which of them the run is in.
     pub phases: Vec<PhaseCounts>,
+    pub current_phase: Option<usize>,
+    /// How many helpers the host has ready for jobs.
+    pub helpers: usize,
+    /// The longest series of jobs so far, by which the host can judge whether helpers would pay.
+    pub most_jobs: usize,
+    /// What the host is still to take on, and what it has answered.
+    pub errands: VecDeque<Errand>,
+    pub answers: BTreeMap<Ticket, Vec<u8>>,
+    tickets: u32,
+    pub kept: Kept,
     pub circuits: Vec<CircuitState>,
     pub recovery: Option<Recovery>,
     /// Whether anything has happened since the host last cleared this. If not, the protocol waits for its peer.
@@ -46,7 +62,15 @@ pub struct Mailbox {
 impl Mailbox {
     fn count(&mut self, update: impl FnOnce(&mut PhaseCounts)) {
         self.active = true;
-        self.phases.last_mut().map(update);
+        if let Some(current) = self.current_phase {
+            update(&mut self.phases[current]);
+        }
+    }
+
+    fn enter(&mut self, name: &'static str) {
+        let known = self.phases.iter().position(|phase| phase.name == name);
+        self.current_phase = known.or(Some(self.phases.len()));
+        self.phases.extend(known.is_none().then(|| PhaseCounts { name, ..PhaseCounts::default() }));
     }
 }
 
@@ -68,11 +92,36 @@ impl Channel for RefCell<Mailbox> {
         Poll::Ready(frame)
     }
 
+    fn helpers(&self, jobs: usize) -> usize {
+        let mut mailbox = self.borrow_mut();
+        mailbox.most_jobs = mailbox.most_jobs.max(jobs);
+        mailbox.helpers
+    }
+
+    fn start_errand(&self, name: &'static str, input: Vec<u8>) -> Ticket {
+        let mut mailbox = self.borrow_mut();
+        let ticket = Ticket(mailbox.tickets);
+        mailbox.tickets = ticket.0.wrapping_add(1);
+        mailbox.errands.push_back(Errand { ticket, name, input });
+        ticket
+    }
+
+    fn poll_answer(&self, ticket: Ticket) -> Poll<Vec<u8>> {
+        let mut mailbox = self.borrow_mut();
+        let Some(answer) = mailbox.answers.remove(&ticket) else { return Poll::Pending };
+        mailbox.active = true;
+        Poll::Ready(answer)
+    }
+
+    fn kept(&self) -> RefMut<'_, Kept> {
+        RefMut::map(self.borrow_mut(), |mailbox| &mut mailbox.kept)
+    }
+
     fn record(&self, event: Event) {
         let mut mailbox = self.borrow_mut();
         mailbox.active = true;
         match event {
-            Event::Phase(name) => mailbox.phases.push(PhaseCounts { name, ..PhaseCounts::default() }),
+            Event::Phase(name) => mailbox.enter(name),
             Event::Worked(units) => mailbox.count(|phase| phase.work += units),
             Event::Round => mailbox.count(|phase| phase.rounds += 1),
             Event::Recovery(recovery) => mailbox.recovery = Some(recovery),

@@ -1,8 +1,10 @@
-//! All that a protocol sees of the world: its peer, its randomness, and someone who watches its progress.
+//! All that a protocol sees of the world: its peer, its randomness, its helpers, and someone who watches its progress.
 
 mod channel;
 pub mod cost;
 mod deviation;
+mod errands;
+mod kept;
 mod mailbox;
 mod message;
 
@@ -16,7 +18,9 @@ pub use channel::{Channel, CircuitId, Event, Fate, MAX_FRAME_BYTES, Recovery, St
 #[cfg(feature = "lab")]
 pub use deviation::Hook;
 pub use deviation::Step;
-pub use mailbox::{CircuitState, Mailbox, PhaseCounts};
+pub use errands::{Bytes, Fields, Job, MAX_JOBS_AHEAD, Ticket, number};
+pub use kept::Kept;
+pub use mailbox::{CircuitState, Errand, Mailbox, PhaseCounts};
 pub use message::{Message, scalar_bytes};
 
 use crate::primitives::{Domain, Prg, Seed};
@@ -150,11 +154,16 @@ impl Link {
         sending: impl Future<Output = Result<S>>,
         receiving: impl Future<Output = Result<R>>,
     ) -> Result<(S, R)> {
+        self.one_round(try_zip(sending, receiving)).await
+    }
+
+    /// Runs a step whose messages stream without waiting for an answer to any, and so counts as one round.
+    pub async fn one_round<T>(&self, step: impl Future<Output = Result<T>>) -> Result<T> {
         self.channel.record(Event::Round);
         self.turn.set(Turn::Duplex);
-        let results = try_zip(sending, receiving).await?;
+        let result = step.await?;
         self.turn.set(Turn::Spoke);
-        Ok(results)
+        Ok(result)
     }
 
     fn change_turn(&self, from: Turn, to: Turn) -> bool {

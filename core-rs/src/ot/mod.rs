@@ -1,4 +1,59 @@
 //! Oblivious transfer: the receiver learns one of two messages, and the sender does not learn which.
 
+pub mod base;
 pub mod cut_and_choose;
+pub mod extension;
 pub mod naor_pinkas;
+pub mod naor_pinkas_standard;
+
+/// Whom a transfer withstands. It is part of the transfer's type, so a protocol that needs [`Malicious`] cannot be
+/// handed anything less:
+///
+/// ```compile_fail,E0308
+/// # use cutchoose_core::ot::{SemiHonest, extension::{Receiver, Sender}};
+/// # use cutchoose_core::sharing::Authenticator;
+/// fn misuse<'a>(sender: Sender<'a, SemiHonest>, receiver: Receiver<'a, SemiHonest>) -> Authenticator<'a> {
+///     Authenticator::new(sender, receiver)
+/// }
+/// ```
+///
+/// ```
+/// # use cutchoose_core::ot::{Malicious, extension::{Receiver, Sender}};
+/// # use cutchoose_core::sharing::Authenticator;
+/// fn proper<'a>(sender: Sender<'a, Malicious>, receiver: Receiver<'a, Malicious>) -> Authenticator<'a> {
+///     Authenticator::new(sender, receiver)
+/// }
+/// ```
+pub trait Adversary: Copy + 'static {
+    const NAME: &'static str;
+    type Base: base::Scheme;
+
+    /// How many bits the extension's consistency check hashes each column to. There is no check if this is 0.
+    fn check_bits(self) -> usize;
+}
+
+#[derive(Clone, Copy)]
+pub struct SemiHonest;
+
+#[derive(Clone, Copy)]
+pub struct Malicious {
+    pub statistical_security: u32,
+}
+
+impl Adversary for SemiHonest {
+    const NAME: &'static str = "semi-honest";
+    type Base = base::Asharov;
+
+    fn check_bits(self) -> usize {
+        0
+    }
+}
+
+impl Adversary for Malicious {
+    const NAME: &'static str = "malicious";
+    type Base = base::MasnyRindal;
+
+    fn check_bits(self) -> usize {
+        (128 + crate::secret_bits(self.statistical_security) as usize).next_multiple_of(32)
+    }
+}

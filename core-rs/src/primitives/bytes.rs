@@ -10,6 +10,10 @@ pub fn xor<const N: usize>(a: &[u8; N], b: &[u8; N]) -> [u8; N] {
     std::array::from_fn(|i| a[i] ^ b[i])
 }
 
+pub fn xor_into(bytes: &mut [u8], other: &[u8]) {
+    bytes.iter_mut().zip(other).for_each(|(byte, other)| *byte ^= other);
+}
+
 /// `pair[1]` if `second` is set, and `pair[0]` otherwise.
 pub fn select<const N: usize>(pair: &[[u8; N]; 2], second: Choice) -> [u8; N] {
     std::array::from_fn(|i| u8::conditional_select(&pair[0][i], &pair[1][i], second))

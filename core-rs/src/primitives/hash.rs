@@ -1,5 +1,7 @@
 //! The random oracle: keyed BLAKE3, which cannot be used without saying what for.
 
+use zeroize::Zeroizing;
+
 use super::Block;
 use crate::Party;
 
@@ -25,6 +27,15 @@ impl Domain {
     /// The root for `context`, a fixed string, and for everything in `transcript`.
     pub fn root(context: &'static str, transcript: &[u8]) -> Self {
         Self(blake3::derive_key(context, transcript))
+    }
+
+    /// For a job, which takes its domain as bytes.
+    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
+
+    pub fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
     }
 
     pub fn purpose(&self, purpose: &str) -> Self {
@@ -76,11 +87,19 @@ impl Hasher {
         self
     }
 
+    pub fn update_blocks(&mut self, blocks: &[Block]) -> &mut Self {
+        // Long enough for the library to use all its lanes.
+        for blocks in blocks.chunks(1 << 10) {
+            self.update(Zeroizing::new(blocks.iter().map(|block| block.to_bytes()).collect::<Vec<_>>()).as_flattened());
+        }
+        self
+    }
+
     pub fn finish(&self) -> Digest {
         self.0.finalize().into()
     }
 
-    pub(super) fn stream(&self) -> blake3::OutputReader {
+    fn stream(&self) -> blake3::OutputReader {
         self.0.finalize_xof()
     }
 }

@@ -1,13 +1,16 @@
 //! Building blocks that know nothing of circuits or of a peer.
 
 pub mod aes;
+mod blake3x4;
 mod block;
 pub mod bytes;
 pub mod group;
 mod hash;
 mod prg;
 mod sliced;
+pub mod transpose;
 
+pub use blake3x4::{Oracle, Stream};
 pub use block::Block;
 pub use hash::{Digest, Domain, Hasher};
 pub use prg::{Prg, Seed};

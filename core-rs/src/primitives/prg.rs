@@ -3,24 +3,24 @@
 use curve25519_dalek::Scalar;
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::{Block, Domain};
+use super::{Block, Domain, Stream};
 
 pub type Seed = [u8; 32];
 
-/// BLAKE3 makes 64 bytes at a time, and would make them again for each shorter read.
-const BUFFER_BYTES: usize = 512;
+const BUFFER_BYTES: usize = Stream::PIECE_BLOCKS * Block::BYTES;
 
 #[derive(Zeroize, ZeroizeOnDrop)]
 pub struct Prg {
-    stream: blake3::OutputReader,
-    buffer: [u8; BUFFER_BYTES],
+    stream: Stream,
+    pieces: usize,
+    buffer: [[u8; Block::BYTES]; Stream::PIECE_BLOCKS],
     used: usize,
 }
 
 impl Prg {
     /// One seed gives unrelated streams in different domains.
     pub fn new(domain: &Domain, seed: &Seed) -> Self {
-        Self { stream: domain.hasher().update(seed).stream(), buffer: [0; BUFFER_BYTES], used: BUFFER_BYTES }
+        Self { stream: Stream::new(domain, seed), pieces: 0, buffer: Default::default(), used: BUFFER_BYTES }
     }
 
     /// The stream of a public domain, which anyone can compute: the challenges of Fiat and Shamir (1986).
@@ -31,11 +31,15 @@ impl Prg {
     pub fn bytes<const N: usize>(&mut self) -> [u8; N] {
         const { assert!(N <= BUFFER_BYTES) };
         if self.used + N > BUFFER_BYTES {
-            self.stream.fill(&mut self.buffer);
-            self.used = 0;
+            self.refill();
         }
         self.used += N;
-        std::array::from_fn(|i| self.buffer[self.used - N + i])
+        self.buffer.as_flattened()[self.used - N..].as_chunks().0[0]
+    }
+
+    fn refill(&mut self) {
+        self.buffer = self.stream.piece(self.pieces).map(Block::to_bytes);
+        (self.pieces, self.used) = (self.pieces + 1, 0);
     }
 
     pub fn bit(&mut self) -> bool {
@@ -56,6 +60,15 @@ impl Prg {
     /// A 128-bit coefficient for checking many equations as one.
     pub fn short_scalar(&mut self) -> Scalar {
         Scalar::from(u128::from_le_bytes(self.bytes()))
+    }
+
+    /// Puts `items` in a uniformly random order, which is not secret.
+    pub fn vartime_shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            let mask = (last + 1).next_power_of_two() - 1;
+            let mut draws = std::iter::repeat_with(|| u32::from_le_bytes(self.bytes()) as usize & mask);
+            items.swap(last, draws.find(|&index| index <= last).unwrap_or(last));
+        }
     }
 
     /// A number below `bound`, within `bound` / 2^256 of uniform: far below any statistical security on offer.

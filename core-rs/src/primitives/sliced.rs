@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::BitXor;
 
-use super::Block;
+use super::{Block, transpose};
 
 /// How many blocks a [`Sliced`] holds.
 pub const LANES: usize = 8;
@@ -17,12 +17,12 @@ pub struct Sliced(pub(crate) [Block; 8]);
 impl Sliced {
     #[inline(always)]
     pub fn from_lanes(lanes: [Block; LANES]) -> Self {
-        Self(transpose(lanes))
+        Self(transpose::bits_in_bytes(lanes))
     }
 
     #[inline(always)]
     pub fn to_lanes(self) -> [Block; LANES] {
-        transpose(self.0)
+        transpose::bits_in_bytes(self.0)
     }
 
     #[inline(always)]
@@ -51,24 +51,5 @@ impl BitXor for Sliced {
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
         Self(array::from_fn(|plane| self.0[plane] ^ other.0[plane]))
-    }
-}
-
-/// Transposes the 8 × 8 bit matrix at each of the sixteen byte positions. It is its own inverse.
-#[inline(always)]
-fn transpose(mut rows: [Block; 8]) -> [Block; 8] {
-    swap_corners(&mut rows, [0, 2, 4, 6], 1, 0x55);
-    swap_corners(&mut rows, [0, 1, 4, 5], 2, 0x33);
-    swap_corners(&mut rows, [0, 1, 2, 3], 4, 0x0f);
-    rows
-}
-
-/// Swaps the off-diagonal quarters of every square of side `2 * size`.
-#[inline(always)]
-fn swap_corners(rows: &mut [Block; 8], upper_rows: [usize; 4], size: usize, mask: u8) {
-    for upper in upper_rows {
-        let difference = (rows[upper].shift_down(size as u32) ^ rows[upper + size]) & Block::splat(mask);
-        rows[upper + size] ^= difference;
-        rows[upper] ^= difference.shift_up(size as u32);
     }
 }

@@ -3,19 +3,25 @@
 //! The JavaScript catalogue is generated from [`PROTOCOLS`], so a new row reaches the API, the page, the command line
 //! and the benchmark by itself.
 
+mod authenticated;
 pub mod cut_and_choose;
 mod hke;
+mod jobs;
 mod l_2013;
 mod l_hke;
 mod lp_2010;
 mod plan;
 mod run;
+mod tinyot;
+pub mod transfer;
+mod wrk_2017;
 mod yao;
 
 use std::pin::Pin;
 
 use serde::Serialize;
 
+pub use jobs::run_job;
 pub use plan::{Parameters, PhasePlan, Plan};
 pub use run::{Computation, MAX_STATISTICAL_SECURITY, Run, Status};
 
@@ -65,11 +71,27 @@ pub const PROTOCOLS: &[Protocol] = &[
         paper: "Tutte 2015",
         prepare: one_sided::prepare::<l_hke::LHke>,
     },
+    Protocol {
+        id: "wrk-2017",
+        name: "Authenticated garbling",
+        security: Security::Malicious,
+        proven: true,
+        paper: "Wang, Ranellucci and Katz 2017",
+        prepare: wrk_2017::prepare,
+    },
+    Protocol {
+        id: "tinyot",
+        name: "Authenticated secret sharing",
+        security: Security::Malicious,
+        proven: true,
+        paper: "Nielsen, Nordholt, Orlandi and Burra 2012",
+        prepare: tinyot::prepare,
+    },
 ];
 
 /// What `auto` means: the fastest protocol with a published proof against a malicious peer. Changing it needs a new
 /// wire version.
-pub const AUTO: &str = "hke";
+pub const AUTO: &str = "wrk-2017";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -1,4 +1,5 @@
-//! What a run will cost, known before it starts. Tests hold every plan to what its protocol really does.
+//! What a run will cost, known before it starts, on a connection that has no base transfers yet.
+//! Tests hold every plan to what its protocol really does.
 
 use serde::Serialize;
 
@@ -7,7 +8,7 @@ use crate::circuit::Schedule;
 use crate::link::cost::Cost;
 
 /// Frames in flight, the tables of one chunk, and the module itself.
-const BASE_MEMORY: u64 = 24 << 20;
+pub(super) const BASE_MEMORY: u64 = 24 << 20;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,7 +35,10 @@ pub struct Parameters {
     /// How many it garbles for the recovery computation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recovery_circuits: Option<usize>,
-    /// The probability that the best cheat with false circuits succeeds.
+    /// How many leaky triples are combined into each good one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bucket_size: Option<usize>,
+    /// The probability that the best cheat with false circuits, or with leaky triples, succeeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheating_bound: Option<f64>,
 }

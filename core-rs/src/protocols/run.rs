@@ -6,6 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use zeroize::Zeroizing;
 
+use super::transfer::Transfer;
 use super::{Plan, Prepared, Role};
 use crate::circuit::{Circuit, require_width};
 use crate::link::{Channel, Link, Mailbox};
@@ -16,6 +17,13 @@ pub const MAX_STATISTICAL_SECURITY: u32 = 128;
 /// Half of what WebAssembly can address.
 const MAX_MEMORY_BYTES: u64 = 2 << 30;
 
+fn require_security(bits: u32) -> Result<()> {
+    if (1..=MAX_STATISTICAL_SECURITY).contains(&bits) {
+        return Ok(());
+    }
+    Err(Error::InvalidInput(format!("statisticalSecurity is a number of bits from 1 to {MAX_STATISTICAL_SECURITY}.")))
+}
+
 /// A circuit under a protocol, ready for either party's input.
 pub struct Computation {
     prepared: Rc<dyn Prepared>,
@@ -24,14 +32,16 @@ pub struct Computation {
 
 impl Computation {
     pub fn new(protocol: &str, circuit: Circuit, statistical_security: u32, reveal: Audience) -> Result<Self> {
-        if !(1..=MAX_STATISTICAL_SECURITY).contains(&statistical_security) {
-            return Err(Error::InvalidInput(format!(
-                "statisticalSecurity is a number of bits from 1 to {MAX_STATISTICAL_SECURITY}."
-            )));
-        }
+        require_security(statistical_security)?;
         let input_bits = circuit.input_bits();
         let prepared = (super::find(protocol)?.prepare)(circuit.revealed_to(reveal)?, statistical_security)?;
         Ok(Self { prepared: prepared.into(), input_bits })
+    }
+
+    /// Oblivious transfers in place of a circuit. They take no input bits, but what the host gives as they go.
+    pub fn transfer(transfer: Transfer) -> Result<Self> {
+        require_security(transfer.statistical_security)?;
+        Ok(Self { prepared: super::transfer::prepare(transfer)?.into(), input_bits: PerParty::default() })
     }
 
     pub fn plan(&self) -> Plan {
@@ -66,7 +76,7 @@ impl Computation {
 pub enum Status {
     /// There is more to do at once.
     Working,
-    /// Nothing more can happen until a frame or credit arrives.
+    /// Nothing more can happen until a frame, credit or the answer to an errand arrives.
     Waiting,
     /// The bits of this party's outputs.
     Finished(Vec<bool>),

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use cutchoose_core::circuit::Circuit;
-use cutchoose_core::link::{CircuitState, Fate, Hook, Link, PhaseCounts, Recovery, Stage, Step};
+use cutchoose_core::link::{CircuitState, Errand, Fate, Hook, Kept, Link, Mailbox, PhaseCounts, Recovery, Stage, Step};
 use cutchoose_core::primitives::{Domain, Prg};
-use cutchoose_core::protocols::{Computation, Run, Status};
+use cutchoose_core::protocols::{Computation, Run, Status, run_job};
 use cutchoose_core::{Audience, Error, Party, PerParty};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -34,6 +34,8 @@ pub struct Outcome {
     pub circuits: Vec<CircuitState>,
     pub recovery: Option<Recovery>,
     pub frames_sent: Vec<Vec<u8>>,
+    pub kept: Vec<u8>,
+    pub jobs_lent: usize,
 }
 
 impl Outcome {
@@ -63,11 +65,46 @@ impl Outcome {
 pub struct Match {
     pub computation: Computation,
     pub seed: u64,
+    /// What an earlier run on the connection left.
+    pub kept: PerParty<Vec<u8>>,
+    pub helpers: usize,
+    pub host: RefCell<Host>,
 }
+
+/// Answers a party's errands that are not jobs.
+pub type Host = Box<dyn FnMut(Party, &str, Vec<u8>) -> Vec<u8>>;
 
 impl Match {
     pub fn new(protocol: &str, circuit: Circuit, statistical_security: u32, reveal: Audience) -> Self {
-        Self { computation: Computation::new(protocol, circuit, statistical_security, reveal).unwrap(), seed: 0 }
+        Self::of(Computation::new(protocol, circuit, statistical_security, reveal).unwrap())
+    }
+
+    pub fn of(computation: Computation) -> Self {
+        let host: Host = Box::new(|_, name, _| panic!("a computation asked its host to {name}"));
+        Self { computation, seed: 0, kept: PerParty::default(), helpers: 0, host: RefCell::new(host) }
+    }
+
+    #[track_caller]
+    pub fn assert_as_planned(&self, outcomes: &PerParty<Outcome>, what: &str) {
+        let plan = self.computation.plan();
+        for party in Party::BOTH {
+            let planned =
+                plan.phases.iter().map(|p| (p.name, p.bytes_sent[party], p.bytes_sent[party.peer()], p.work[party]));
+            let seen = outcomes[party].phases.iter().map(|p| (p.name, p.bytes_sent, p.bytes_received, p.work));
+            assert_eq!(seen.collect::<Vec<_>>(), planned.collect::<Vec<_>>(), "{what} as {party:?}");
+        }
+        let rounds = Party::BOTH.map(|party| outcomes[party].phases.iter().map(|phase| phase.rounds).sum::<u32>());
+        assert_eq!(rounds[0].max(rounds[1]), plan.rounds, "{what}");
+    }
+
+    /// Answers one errand, and tells whether it was a job. Jobs go newest first, so that they come back out of order.
+    fn run_errand(&self, party: Party, mailbox: &mut Mailbox) -> Option<bool> {
+        let call = mailbox.errands.iter().position(|errand| ["give", "take"].contains(&errand.name));
+        let Errand { ticket, name, input } = mailbox.errands.remove(call.or(mailbox.errands.len().checked_sub(1))?)?;
+        let answer =
+            if call.is_some() { self.host.borrow_mut()(party, name, input) } else { run_job(name, &input).unwrap() };
+        mailbox.answers.insert(ticket, answer);
+        Some(call.is_none())
     }
 
     pub fn honest(&self, alice: Vec<bool>, bob: Vec<bool>) -> PerParty<Outcome> {
@@ -80,13 +117,17 @@ impl Match {
 
     pub fn play(&self, inputs: PerParty<Vec<bool>>, mut hooks: PerParty<Option<Hook>>) -> PerParty<Outcome> {
         let mut runs: PerParty<Run> = PerParty::from_fn(|party| {
-            let seed = prg(2 * self.seed + party as u64).bytes();
+            let seed = prg(self.seed.rotate_left(1) ^ party as u64).bytes();
             let hook = hooks[party].take().unwrap_or_else(|| Box::new(|_, _| {}));
             let link = |channel| Link::new(channel, party, &self.seed.to_le_bytes(), &seed).with_hook(hook);
-            self.computation.start(inputs[party].clone(), link).unwrap()
+            let run = self.computation.start(inputs[party].clone(), link).unwrap();
+            run.mailbox().kept = Kept::decode(&self.kept[party]);
+            run.mailbox().helpers = self.helpers;
+            run
         });
         let mut results = PerParty::from_fn(|_| None);
         let mut sent = PerParty::from_fn(|_| Vec::new());
+        let mut jobs_lent = PerParty::from_fn(|_| 0);
         let mut progress = true;
         while std::mem::take(&mut progress) {
             for party in Party::BOTH {
@@ -97,7 +138,10 @@ impl Match {
                 let unread = runs[party.peer()].mailbox().inbox.len();
                 runs[party].mailbox().credit = usize::from(unread == 0 || results[party.peer()].is_some());
                 match runs[party].step() {
-                    Ok(Status::Waiting) => continue,
+                    Ok(Status::Waiting) => match self.run_errand(party, &mut runs[party].mailbox()) {
+                        Some(is_job) => jobs_lent[party] += usize::from(is_job),
+                        None => continue,
+                    },
                     Ok(Status::Working) => {}
                     Ok(Status::Finished(output)) => results[party] = Some(Ok(output)),
                     Err(error) => results[party] = Some(Err(error)),
@@ -114,6 +158,8 @@ impl Match {
                 result: results[party].take(),
                 phases: mailbox.phases.clone(),
                 circuits: mailbox.circuits.clone(),
+                kept: mailbox.kept.encode(),
+                jobs_lent: jobs_lent[party],
                 recovery: mailbox.recovery.clone(),
                 frames_sent: std::mem::take(&mut sent[party]),
             }

@@ -2,15 +2,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod aes_checks;
+mod authenticated_cheats;
 mod cheating_odds;
 mod circuits;
 mod duel;
 mod formats;
 mod harness;
 mod hke_cheats;
+mod kernel_checks;
 mod one_sided_cheats;
 mod output_mac;
 mod primitives;
 mod protocols;
 mod recovery_cheats;
 mod tools;
+mod transfers;

@@ -4,8 +4,8 @@ use cutchoose_core::primitives::aes::sbox;
 use cutchoose_core::primitives::group::{self, GENERATOR, Point, Scalar, Table};
 use cutchoose_core::primitives::{Block, Domain};
 
-use crate::aes_checks;
 use crate::harness::prg;
+use crate::{aes_checks, kernel_checks};
 
 #[test]
 fn portable_aes_gives_the_fips_197_ciphertext() {
@@ -77,4 +77,23 @@ fn every_step_down_a_domain_changes_its_hashes() {
     ];
     let hashes = domains.iter().flat_map(|domain| [0, 1].map(|index| domain.hash::<32>(index, b"same")));
     assert_eq!(hashes.collect::<std::collections::BTreeSet<_>>().len(), 2 * domains.len());
+}
+
+#[test]
+fn portable_kernels_agree_with_their_references() {
+    kernel_checks::a_stream_is_the_librarys_output_stream();
+    kernel_checks::the_oracle_is_the_librarys_keyed_hash();
+    kernel_checks::the_transpose_moves_every_bit();
+}
+
+#[test]
+fn every_order_of_a_shuffle_is_equally_likely() {
+    let (mut prg, mut counts) = (prg(6), std::collections::BTreeMap::new());
+    for _ in 0..6_000 {
+        let mut items = [0, 1, 2];
+        prg.vartime_shuffle(&mut items);
+        *counts.entry(items).or_insert(0) += 1;
+    }
+    // 1,000 each, give or take four standard deviations of 29.
+    assert!(counts.len() == 6 && counts.values().all(|count| (884..=1116).contains(count)), "{counts:?}");
 }

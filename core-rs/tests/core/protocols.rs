@@ -75,16 +75,7 @@ fn plans_match_what_runs_do() {
             game.seed += 1;
             outcomes = game.honest(bits(5, 18), bits(6, 18));
         }
-        let names: BTreeSet<_> = plan.phases.iter().map(|phase| phase.name).collect();
-        assert_eq!(names.len(), plan.phases.len(), "{} repeats a phase's name", protocol.id);
-        for party in Party::BOTH {
-            let planned =
-                plan.phases.iter().map(|p| (p.name, p.bytes_sent[party], p.bytes_sent[party.peer()], p.work[party]));
-            let seen = outcomes[party].phases.iter().map(|p| (p.name, p.bytes_sent, p.bytes_received, p.work));
-            assert_eq!(seen.collect::<Vec<_>>(), planned.collect::<Vec<_>>(), "{} as {party:?}", protocol.id);
-        }
-        let rounds = Party::BOTH.map(|party| outcomes[party].phases.iter().map(|phase| phase.rounds).sum::<u32>());
-        assert_eq!(rounds[0].max(rounds[1]), plan.rounds, "{}", protocol.id);
+        game.assert_as_planned(&outcomes, protocol.id);
     }
 }
 
@@ -118,8 +109,21 @@ fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
 
 #[test]
 fn a_run_too_large_for_memory_is_refused_before_it_starts() {
-    for protocol in PROTOCOLS.iter().filter(|protocol| protocol.id != "yao") {
+    for protocol in PROTOCOLS.iter().filter(|protocol| !["yao", "wrk-2017", "tinyot"].contains(&protocol.id)) {
         let computation = Computation::new(protocol.id, builtins::add(1 << 23).unwrap(), 40, Audience::Both).unwrap();
         assert!(matches!(computation.require_room(), Err(Error::LimitExceeded(_))), "{}", protocol.id);
+    }
+}
+
+#[test]
+fn plans_match_runs_with_no_input_and_no_and_gate() {
+    let mut circuit = Circuit::default();
+    let a = circuit.add_input("a", Party::Alice, ValueType::Uint(3)).unwrap();
+    circuit.add_output("a", Audience::Both, ValueType::Uint(3), a);
+    for protocol in PROTOCOLS {
+        let game = Match::new(protocol.id, circuit.clone(), 2, Audience::Both);
+        if game.computation.plan().exact {
+            game.assert_as_planned(&game.honest(bits(5, 3), Vec::new()), protocol.id);
+        }
     }
 }

@@ -1,6 +1,7 @@
-// The benchmark as CSV: one line for each row of each party's table.
+// The benchmark as CSV: one line for each row of each party's table, and one for each kind of transfer.
 import { stringify } from 'csv-stringify/sync';
 import type { Results, Spread } from '../../../results/format.js';
+import { publishedMs } from '../../../results/ot-paper.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows } from '../../../results/thesis.js';
 import { PARTIES } from '../../parties.js';
@@ -10,7 +11,7 @@ function columns(figure: string, { median, mean, min, max }: Spread): Record<str
   return Object.fromEntries(entries.map(([name, value]) => [`${figure}_${name}`, Number(value.toFixed(2))]));
 }
 
-export function toCsv({ version, cases }: Results): string {
+export function toCsv({ version, cases, transfers }: Results): string {
   const lines = cases.flatMap((result) =>
     PARTIES.flatMap((party) =>
       rowsOf(result.parties[party]).map((row) => {
@@ -26,6 +27,8 @@ export function toCsv({ version, cases }: Results): string {
           reveal: result.parameters.reveal,
           latency_ms: result.link.latencyMs,
           megabits_per_second: result.link.megabitsPerSecond,
+          connection: result.connection,
+          flights: result.flights,
           runs: result.runs,
           party,
           kind: row.isSum ? 'sum' : 'phase',
@@ -43,6 +46,25 @@ export function toCsv({ version, cases }: Results): string {
       }),
     ),
   );
+  const transferLines = transfers.map((result) => ({
+    version,
+    protocol: result.method,
+    latency_ms: result.link.latencyMs,
+    megabits_per_second: result.link.megabitsPerSecond,
+    runs: result.runs,
+    kind: 'transfers',
+    ...columns('wall_ms', result.wallMs),
+    form: result.form,
+    count: result.count,
+    threads: result.threads,
+    bytes_both_ways: result.bytes,
+    paper_wall_ms: publishedMs(result),
+  }));
+  const all = [...lines, ...transferLines];
   // A file's name may begin like a spreadsheet's formula.
-  return stringify(lines, { header: true, escape_formulas: true });
+  return stringify(all, {
+    header: true,
+    columns: [...new Set(all.flatMap((line) => Object.keys(line)))],
+    escape_formulas: true,
+  });
 }

@@ -1,18 +1,54 @@
-// Named sets of cases: the thesis's own, and those that it leaves to further work.
+// Named sets of cases.
 import type { Link } from '../../../results/format.js';
+import { WIFI } from '../../../results/ot-paper.js';
 import { THESIS_CIRCUITS } from '../../../results/thesis.js';
+import { EMP } from './emp.js';
+import type { Case } from './measure.js';
+import type { TransferCase } from './measure-transfers.js';
 
-export interface Experiment {
-  specs: string[];
+/** What it does not say is left to the flags, and what it says only the flags override. */
+export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights'>> {
+  specs?: string[];
+  protocols?: string[];
+  connections?: Case['connection'][];
+  transfers?: (Pick<TransferCase, 'method' | 'form'> & Partial<Pick<TransferCase, 'count' | 'threads'>>)[];
   link?: Link;
 }
 
+const BASE_METHODS = ['naor-pinkas', 'naor-pinkas-standard', 'asharov', 'masny-rindal'] as const;
+
+const EXTENSIONS: Experiment['transfers'] = [
+  { method: 'semi-honest', form: 'general', threads: 1 },
+  { method: 'semi-honest', form: 'correlated', threads: 1 },
+  ...[1, 2, 4].map((threads) => ({ method: 'semi-honest', form: 'random', threads }) as const),
+  { method: 'malicious', form: 'random', threads: 1 },
+];
+
 export const EXPERIMENTS = {
+  // Tutte's thesis (2015), and what it leaves to further work. The unequal inputs have equally many bits in all.
   thesis: { specs: THESIS_CIRCUITS },
-  // Equally many bits in all, so that the difference is only whose they are.
   'unequal-inputs': { specs: ['dot:248x8', 'dot:128x128', 'dot:8x248'] },
   'many-inputs': { specs: ['dot:32x32', 'dot:128x128', 'dot:512x512'] },
   'slow-link': { specs: ['aes128'], link: { latencyMs: 50, megabitsPerSecond: 10 } },
+
+  // Tables 3 and 4 of Asharov, Lindell, Schneider and Zohner (2013).
+  'base-ot': {
+    transfers: [
+      ...BASE_METHODS.map((method) => ({ method, form: 'general', count: 128 }) as const),
+      { method: 'asharov', form: 'random', count: 128 },
+    ],
+  },
+  'ot-extension': { transfers: EXTENSIONS },
+  'ot-extension-wifi': { transfers: EXTENSIONS, link: WIFI },
+
+  'long-circuit': { specs: ['multiply:708'], protocols: ['yao', 'wrk-2017', 'tinyot'] },
+  [EMP.id]: {
+    specs: ['bristol:aes128'],
+    protocols: [EMP.id, 'wrk-2017'],
+    connections: ['new', 'used'],
+    reveal: 'both',
+    countsFlights: true,
+  },
 } satisfies Record<string, Experiment>;
 
 export type ExperimentName = keyof typeof EXPERIMENTS;

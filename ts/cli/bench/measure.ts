@@ -1,71 +1,75 @@
-// Measures one circuit under one protocol: two new processes, a real relay, and a new connection for each run.
+// Measures one circuit under one protocol.
+import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { CaseResult } from '../../../results/format.js';
-import { type Subject, summarise } from '../../../results/summarise.js';
-import { describeLink } from '../../../results/words.js';
-import { createRelay } from '../../../server/index.js';
+import { type Sample, type Subject, summarise } from '../../../results/summarise.js';
 import { inputsOf, outputsOf } from '../../circuit/circuit.js';
-import { CutChooseError } from '../../errors.js';
-import { type Audience, type Party, createCode } from '../../index.js';
+import type { Audience, Party, ProtocolId } from '../../index.js';
 import { PARTIES, perParty } from '../../parties.js';
 import { randomValues } from '../random-values.js';
-import { PartyProcess, type Played } from './party-process.js';
-import { startSlowLink } from './slow-link.js';
+import { EMP } from './emp.js';
+import { LockStep } from './proxy.js';
+import { type Rig, type Route, repeat, withRig, wrongOutput } from './rig.js';
 import type { Loaded } from './subjects.js';
 
 export interface Case extends Subject, Loaded {
   statisticalSecurity: number;
   reveal: Audience;
   runs: number;
+  threads: number;
+  countsFlights: boolean;
 }
 
-/** On a very slow link a heartbeat would wait behind the data for longer than the relay's usual patience. */
-const HEARTBEAT_MS = 3_600_000;
+/** Runs that are not timed go on for so long. They let the engine optimise the module. */
+const WARM_UP_MS = 700;
 
-async function both<T>(task: (party: Party) => Promise<T>): Promise<Record<Party, T>> {
-  const [alice, bob] = await Promise.all([task('alice'), task('bob')]);
-  return { alice, bob };
+export function measure(setting: Case): Promise<CaseResult> {
+  return withRig(async (rig) => {
+    await rig.both('load', () => setting.spec);
+    for (const start = performance.now(); performance.now() - start < WARM_UP_MS;) {
+      await join(rig, setting, rig.direct);
+      await runOnce(rig, setting);
+    }
+
+    const route = await rig.over(setting.link);
+    if (setting.connection === 'used') await join(rig, setting, route).then(() => runOnce(rig, setting));
+    const runs = await repeat(setting.runs, async () => {
+      if (setting.connection === 'new') await join(rig, setting, route);
+      return runOnce(rig, setting);
+    });
+    return { ...summarise(setting, runs), ...(setting.countsFlights && { flights: await countFlights(rig, setting) }) };
+  });
 }
 
-export async function measure(setting: Case): Promise<CaseResult> {
-  const relay = await createRelay({ port: 0, heartbeatMs: HEARTBEAT_MS });
-  const slowLink = describeLink(setting.link) ? await startSlowLink(relay.url, setting.link) : undefined;
-  const processes = perParty(() => new PartyProcess());
-  try {
-    await both((party) => processes[party].order('load', setting.spec));
-    // The first run is not timed: it lets the engine optimise the module.
-    await runOnce(setting, processes, { alice: relay.url, bob: relay.url });
-    const relays = { alice: relay.url, bob: (slowLink ?? relay).url };
-    const runs: Record<Party, Played>[] = [];
-    while (runs.length < setting.runs) runs.push(await runOnce(setting, processes, relays));
-    return summarise(setting, runs);
-  } finally {
-    PARTIES.forEach((party) => processes[party].stop());
-    slowLink?.close();
-    await relay.close();
-  }
+function join(rig: Rig, { protocol }: Case, route: Route): Promise<unknown> {
+  const room = randomBytes(8).toString('hex');
+  return protocol.id === EMP.id
+    ? rig.both('joinAsEmp', (party) => ({ url: `${route[party]}/${room}`, party }))
+    : rig.pair(route);
 }
 
-async function runOnce(
-  { spec, circuit, oracle, protocol, statisticalSecurity, reveal }: Case,
-  processes: Record<Party, PartyProcess>,
-  relays: Record<Party, string>,
-): Promise<Record<Party, Played>> {
+async function countFlights(rig: Rig, setting: Case): Promise<number> {
+  const lockStep = new LockStep();
+  await join(rig, setting, await rig.through(lockStep.policy));
+  if (setting.connection === 'used') await runOnce(rig, setting);
+  return lockStep.count(
+    () => runOnce(rig, setting),
+    () => rig.both('idle', () => undefined),
+  );
+}
+
+async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Sample>> {
+  const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads } = setting;
   const inputs = perParty((party) => randomValues(inputsOf(circuit, party)));
   const expected = await oracle({ ...inputs.alice, ...inputs.bob });
-
-  const code = createCode();
-  await both((party) => processes[party].order('connect', { relay: relays[party], code, party }));
-  const played = await both((party) =>
-    processes[party].order('run', { protocol: protocol.id, statisticalSecurity, reveal, inputs: inputs[party] }),
-  );
+  const options = { protocol: protocol.id as ProtocolId, statisticalSecurity, reveal, threads };
+  const played = await (protocol.id === EMP.id
+    ? rig.both('runEmp', (party) => inputs[party])
+    : rig.both('run', (party) => ({ ...options, inputs: inputs[party] })));
 
   for (const party of PARTIES) {
     const due = Object.fromEntries(outputsOf(circuit, party, reveal).map(({ name }) => [name, expected[name]]));
-    if (!isDeepStrictEqual(played[party].outputs, due)) {
-      const message = `${protocol.id} gave ${party} a wrong output for ${spec}. This is a bug in cutchoose.`;
-      throw new CutChooseError('MISMATCH', message);
-    }
+    if (!isDeepStrictEqual(played[party].outputs, due)) throw wrongOutput(`${spec} under ${protocol.id}`);
   }
   return played;
 }

@@ -3,34 +3,47 @@ import { type ChildProcess, fork } from 'node:child_process';
 import type { Sample } from '../../../results/summarise.js';
 import { CutChooseError, type ErrorCode } from '../../errors.js';
 import type { InputValue, OutputValue, Party, ProtocolOptions } from '../../index.js';
+import type { TransferOrder, Transferred } from './transfer-party.js';
 
-export interface Played extends Sample {
+export type Timing = Required<Omit<Sample, 'report'>>;
+
+export interface Outcome {
   outputs: Record<string, OutputValue>;
+  report: Sample['report'];
 }
 
 /** Each order's argument and answer. */
 export interface Orders {
   load: [string, void];
   connect: [{ relay: string; code: string; party: Party }, void];
-  run: [ProtocolOptions & { inputs: Record<string, InputValue> }, Played];
+  joinAsEmp: [{ url: string; party: Party }, void];
+  run: [ProtocolOptions & { inputs: Record<string, InputValue>; threads: number }, Outcome & Timing];
+  runEmp: [Record<string, InputValue>, Outcome & Timing];
+  transfer: [TransferOrder, Transferred & Timing];
+  /** Answered once the process has nothing to do. */
+  idle: [undefined, void];
 }
 
-export type Reply = { value: unknown } | { error: { code: ErrorCode; message: string } };
+export type Reply = { id: number } & ({ value: unknown } | { error: { code: ErrorCode; message: string } });
 
 export class PartyProcess {
   // The URL is relative to the bundle in dist/node.
   readonly #child: ChildProcess = fork(new URL('./bench-party.js', import.meta.url), { serialization: 'advanced' });
+  #orders = 0;
 
   order<Name extends keyof Orders>(name: Name, argument: Orders[Name][0]): Promise<Orders[Name][1]> {
+    const id = this.#orders++;
     return new Promise((resolve, reject) => {
       const onLoss = (): void =>
         reject(new CutChooseError('DISCONNECTED', "A party's process ended, perhaps for lack of memory."));
-      this.#child.once('exit', onLoss).once('message', (reply: Reply) => {
-        this.#child.off('exit', onLoss);
+      const onReply = (reply: Reply): void => {
+        if (reply.id !== id) return;
+        this.#child.off('exit', onLoss).off('message', onReply);
         if ('error' in reply) reject(new CutChooseError(reply.error.code, reply.error.message));
         else resolve(reply.value as Orders[Name][1]);
-      });
-      this.#child.send([name, argument], (error) => error && onLoss());
+      };
+      this.#child.on('exit', onLoss).on('message', onReply);
+      this.#child.send([id, name, argument], (error) => error && onLoss());
     });
   }
 

@@ -1,40 +1,60 @@
-// One party of the benchmark, in a process of its own. It uses the public API, as an application would.
+// One party of the benchmark, in a process of its own. It computes through the public API, as an application would.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { toCutChooseError } from '../../errors.js';
 import { type Circuit, type Connection, connect } from '../../index.js';
-import type { Orders, Reply } from './party-process.js';
+import { joinAsEmp } from './emp.js';
+import type { Orders, Reply, Timing } from './party-process.js';
 import { loadSubject } from './subjects.js';
+import { transfer } from './transfer-party.js';
+
+const IDLE = { forMs: 40, belowCpu: 0.15 };
 
 let circuit: Circuit;
-let connection: Connection;
+let connection: Connection | undefined;
+let runEmp: Awaited<ReturnType<typeof joinAsEmp>>;
+
+async function timed<T>(task: () => Promise<T>): Promise<T & Timing> {
+  const start = performance.now();
+  const result = await task();
+  // The memory is that of the whole process so far, workers and Node itself included.
+  return { ...result, elapsedMs: performance.now() - start, peakMemoryBytes: 1024 * process.resourceUsage().maxRSS };
+}
 
 const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise<Orders[Name][1]> } = {
   async load(spec) {
     ({ circuit } = await loadSubject(spec));
   },
   async connect(options) {
+    await connection?.close();
     connection = await connect({ ...options, timeoutMs: Infinity });
   },
-  async run(options) {
-    const start = performance.now();
-    const result = await connection.run({ ...options, circuit });
-    const elapsedMs = performance.now() - start;
-    await connection.close();
-    // The memory is that of the whole process so far, workers and Node itself included.
-    return { ...result, elapsedMs, peakMemoryBytes: 1024 * process.resourceUsage().maxRSS };
+  async joinAsEmp({ url, party }) {
+    runEmp = await joinAsEmp(url, party, circuit);
+  },
+  run: (options) => timed(() => (connection as Connection).run({ ...options, circuit })),
+  runEmp: (inputs) => timed(() => runEmp(inputs)),
+  transfer: (order) => timed(() => transfer(connection as Connection, order)),
+  async idle() {
+    for (let busyMs = Infinity; busyMs > IDLE.belowCpu * IDLE.forMs;) {
+      const before = process.cpuUsage();
+      await sleep(IDLE.forMs);
+      const { user, system } = process.cpuUsage(before);
+      busyMs = (user + system) / 1000;
+    }
   },
 };
 
-async function obey<Name extends keyof Orders>(name: Name, argument: Orders[Name][0]): Promise<Reply> {
+async function obey<Name extends keyof Orders>(id: number, name: Name, argument: Orders[Name][0]): Promise<Reply> {
   try {
-    return { value: await handlers[name](argument) };
+    return { id, value: await handlers[name](argument) };
   } catch (thrown) {
     const { code, message } = toCutChooseError(thrown);
-    return { error: { code, message } };
+    return { id, error: { code, message } };
   }
 }
 
 process.on(
   'message',
-  ([name, argument]: [keyof Orders, never]) => void obey(name, argument).then((reply) => process.send?.(reply)),
+  (order: [number, keyof Orders, never]) => void obey(...order).then((reply) => process.send?.(reply)),
 );
 process.on('disconnect', () => process.exit());

@@ -44,8 +44,16 @@ async function dotProduct(aliceBits: number, bobBits: number): Promise<Loaded> {
   };
 }
 
-/** A circuit as any command names it, or `dot:ALICExBOB`. */
+/** The same function, read back from the old Bristol file that it writes. */
+async function throughFile({ circuit, oracle }: Loaded): Promise<Loaded> {
+  const inputs = circuit.inputs.map(({ name, party, type }) => ({ name, party, type }));
+  const outputs = circuit.outputs.map(({ name, type }) => ({ name, type }));
+  return { circuit: await parseCircuit(await circuit.toBristol({ format: 'old' }), { inputs, outputs }), oracle };
+}
+
+/** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:`. */
 export async function loadSubject(spec: string): Promise<Loaded> {
+  if (spec.startsWith('bristol:')) return throughFile(await loadSubject(spec.slice('bristol:'.length)));
   if (spec.startsWith('dot:')) {
     const widths = /^dot:(\d+)x(\d+)$/.exec(spec);
     const width = (side: number): number =>

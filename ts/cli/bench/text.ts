@@ -2,9 +2,11 @@
 import type { CaseResult, Results, Spread } from '../../../results/format.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
-import { describeLink, describeMachine } from '../../../results/words.js';
+import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from '../../../results/transfer-table.js';
+import { describeLink, describeMachine, describeProtocol } from '../../../results/words.js';
 import { PARTIES } from '../../parties.js';
 import { formatCount, formatTable } from '../terminal.js';
+import { EMP } from './emp.js';
 
 const range = ({ min, max }: Spread): string => `${formatCount(min)}–${formatCount(max)}`;
 const megabytes = (bytes: number | undefined, decimals = 0): string =>
@@ -21,15 +23,18 @@ function table(head: string[], rows: string[][], textColumns: number): string {
   );
 }
 
-function title({ circuit, andGates, protocol, security, proven, parameters, link }: CaseResult): string {
+function title({ circuit, andGates, protocol, security, proven, parameters, link, connection }: CaseResult): string {
   const notes = [
     security,
     !proven && 'unproven',
     parameters.circuits && `${parameters.circuits} circuits`,
     parameters.recoveryCircuits && `${parameters.recoveryCircuits} more for the recovery`,
+    parameters.bucketSize && `buckets of ${parameters.bucketSize}`,
   ];
   const what = `${circuit} (${formatCount(andGates)} ANDs) under ${protocol} (${notes.filter(Boolean).join(', ')})`;
-  return [what, `output to ${parameters.reveal}`, describeLink(link)].filter(Boolean).join(', ');
+  return [what, `output to ${parameters.reveal}`, describeLink(link), connection === 'used' && 'on a used connection']
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function formatCase(result: CaseResult): string {
@@ -53,23 +58,38 @@ export function formatCase(result: CaseResult): string {
   return `${title(result)}\n${runs}, every output verified\n${table(head, rows, 2)}\n`;
 }
 
-export function formatSummary({ machine, cases }: Results): string {
+function summariseCases(cases: CaseResult[]): string {
   const rows = cases.map((result) => {
-    const { circuit, link, protocol, wallMs, bytes, parties } = result;
+    const { circuit, link, wallMs, bytes, flights, parties } = result;
     const thesis = publishedTotal(result);
+    const isRival = (other: CaseResult): boolean =>
+      other.protocol === EMP.id && other.circuit === circuit && describeLink(other.link) === describeLink(link);
+    const rival = cases.find(isRival);
     return [
       circuit,
       describeLink(link),
-      protocol,
+      describeProtocol(result),
       formatCount(wallMs.median),
       range(wallMs),
       megabytes(bytes.mean, 2),
       megabytes(Math.max(...PARTIES.map((party) => parties[party].peakMemoryBytes ?? 0))),
+      flights === undefined ? '' : formatCount(flights),
+      rival ? `${formatCount(rival.wallMs.median / wallMs.median, 1)}×` : '',
       thesis ? formatCount(thesis.wallMs) : '',
       megabytes(thesis?.bytes, 2),
     ];
   });
-  const ours = ['Circuit', 'Link', 'Protocol', 'Median (ms)', 'Range (ms)', 'Mean MB', 'Memory (MB)'];
+  const ours = ['Circuit', 'Link', 'Protocol', 'Median (ms)', 'Range (ms)', 'Mean MB', 'Memory (MB)', 'Flights'];
   const method = 'Time from run() to the later result, bytes both ways together, and the peak memory of a party';
-  return `${method}\nOn ${describeMachine(machine)}\n${table([...ours, 'Thesis (ms)', 'Thesis MB'], rows, 3)}`;
+  return `${method}\n${table([...ours, 'Speed to emp-wasm', 'Thesis (ms)', 'Thesis MB'], rows, 3)}`;
+}
+
+export function formatSummary({ machine, cases, transfers }: Results): string {
+  return [
+    cases.length > 0 && summariseCases(cases),
+    transfers.length > 0 && `${TRANSFER_NOTE}\n${table(TRANSFER_HEAD, transfers.map(transferRow), 3)}`,
+    `On ${describeMachine(machine)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { requireOptions } from '../../arguments.js';
 import { inputsOf } from '../../circuit/circuit.js';
 import { CutChooseError, invalidInput, toCutChooseError } from '../../errors.js';
-import { type ConnectOptions, circuits, connect } from '../../index.js';
+import { type Circuit, type ConnectOptions, circuits, connect } from '../../index.js';
 import { builtInCalled } from '../load-circuit.js';
 import { randomValues } from '../random-values.js';
 import { printableValues } from '../values.js';
@@ -55,7 +55,7 @@ async function play(relay: string, body: unknown, signal: AbortSignal): Promise<
   const builtIn = builtInCalled(String(spec));
   if (!builtIn || builtIn.bits > MAX_BITS)
     throw invalidInput(`The Node party plays built-in circuits of up to ${MAX_BITS} bits.`);
-  const circuit = await circuits[builtIn.name](builtIn.bits);
+  const circuit: Circuit = await circuits[builtIn.name](builtIn.bits);
 
   const connection = await connect({ relay, code, party, signal, timeoutMs: 30_000 } as ConnectOptions);
   try {

@@ -7,5 +7,6 @@ export const platform: Platform = {
     () => fetch(new URL('../cutchoose.wasm', import.meta.url)),
     () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
   ),
+  cores: () => navigator.hardwareConcurrency || 1,
   openSocket: (url) => new WebSocket(url),
 };

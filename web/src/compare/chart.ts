@@ -6,7 +6,7 @@ import { element } from '../dom.js';
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Tooltip);
 
 /** The palette of Okabe and Ito (2008), which colour-blind readers can tell apart. */
-const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#56b4e9', '#cc79a7', '#d55e00', '#999999'];
+const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#56b4e9', '#cc79a7', '#d55e00', '#f0e442', '#999999'];
 /** These greys read well on the light page and on the dark one. */
 const [TEXT, GRID] = ['#7d8196', '#7d819633'];
 

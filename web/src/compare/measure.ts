@@ -33,5 +33,5 @@ export async function measure(
   );
   if (found !== expected) throw new Error(`${protocol.id} gave a wrong output. This is a bug in cutchoose.`);
   const run = { alice: { ...alice, elapsedMs }, bob: { ...bob, elapsedMs } };
-  return summarise({ spec: id, circuit, protocol, link: {} }, [run]);
+  return summarise({ spec: id, circuit, protocol, link: {}, connection: 'new' }, [run]);
 }

@@ -2,11 +2,12 @@
 import type { CaseResult, Results } from '../../../results/format.js';
 import { rowsOf, stepOf } from '../../../results/phases.js';
 import { type Published, publishedRows, publishedTotal } from '../../../results/thesis.js';
-import { describeLink, describeMachine } from '../../../results/words.js';
+import { TRANSFER_NOTE } from '../../../results/transfer-table.js';
+import { describeLink, describeMachine, describeProtocol } from '../../../results/words.js';
 import { element } from '../dom.js';
 import { formatBytes, formatTime } from '../words.js';
 import { type Bar, type Unit, destroyCharts, stackedChart, stepLegend } from './chart.js';
-import { phaseTables, summaryTable } from './tables.js';
+import { phaseTables, summaryTable, transfersTable } from './tables.js';
 
 type Rows = [name: string, figures: Omit<Published, 'cpuMs'>][];
 
@@ -40,7 +41,7 @@ function charts(cases: CaseResult[]): HTMLElement[] {
           const step = stepOf(name);
           return step ? [{ step, value: measure.of(figures) }] : [];
         });
-        return { label: result.protocol, parts };
+        return { label: describeProtocol(result), parts };
       });
       return stackedChart(sources.length > 1 ? `${measure.title} ${where}` : measure.title, bars, measure);
     }),
@@ -80,11 +81,22 @@ function card(cases: CaseResult[]): HTMLElement {
   );
 }
 
-export function showResults(root: HTMLElement, { cases, machine, date }: Results): void {
+function transfersCard(transfers: Results['transfers']): HTMLElement {
+  const heading = element(
+    'div',
+    {},
+    element('h2', {}, 'Oblivious transfer'),
+    element('p', { class: 'hint' }, TRANSFER_NOTE),
+  );
+  return element('section', { class: 'card stack case' }, heading, transfersTable(transfers));
+}
+
+export function showResults(root: HTMLElement, { cases, transfers, machine, date }: Results): void {
   destroyCharts(root);
   const titles = [...new Set(cases.map(titleOf))];
   root.replaceChildren(
     ...titles.map((title) => card(cases.filter((result) => titleOf(result) === title))),
+    ...(transfers.length > 0 ? [transfersCard(transfers)] : []),
     element('p', { class: 'hint' }, `Measured on ${date.slice(0, 10)}: ${describeMachine(machine)}.`),
   );
 }

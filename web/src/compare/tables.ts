@@ -1,7 +1,9 @@
 // The figures behind the charts.
-import type { CaseResult, Spread } from '../../../results/format.js';
+import type { CaseResult, Spread, TransferResult } from '../../../results/format.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
+import { TRANSFER_HEAD, transferRow } from '../../../results/transfer-table.js';
+import { describeProtocol } from '../../../results/words.js';
 import { element, tableHead, tableRow } from '../dom.js';
 import { NAMES, capitalised, formatBytes, formatTime } from '../words.js';
 
@@ -22,17 +24,17 @@ function published(figures: { wallMs: number; bytes: number } | undefined): stri
 export function summaryTable(cases: CaseResult[]): HTMLElement {
   const withThesis = cases.some(publishedTotal);
   const rows = cases.map((result) => {
-    const { protocol, security, proven, parameters, wallMs, bytes } = result;
-    const circuits = [parameters.circuits ?? 1, parameters.recoveryCircuits].filter(Boolean).join(' + ');
+    const { security, proven, parameters, wallMs, bytes } = result;
+    const circuits = [parameters.circuits, parameters.recoveryCircuits].filter(Boolean).join(' + ') || '–';
     const ours = [
       proven ? security : `${security}, unproven`,
       circuits,
       time(wallMs),
       formatBytes(Math.round(bytes.mean)),
     ];
-    return tableRow(protocol, [...ours, ...(withThesis ? published(publishedTotal(result)) : [])]);
+    return tableRow(describeProtocol(result), [...ours, ...(withThesis ? published(publishedTotal(result)) : [])]);
   });
-  const titles = ['Protocol', 'Other party', 'Circuits', 'Time', 'Bytes'];
+  const titles = ['Protocol', 'Other party', 'Circuits cut', 'Time', 'Bytes'];
   return table([...titles, ...(withThesis ? ['Thesis time', 'Thesis bytes'] : [])], rows);
 }
 
@@ -50,5 +52,12 @@ export function phaseTables(result: CaseResult): HTMLElement {
       rows,
     );
   });
-  return element('details', {}, element('summary', {}, `${result.protocol}, phase by phase`), ...tables);
+  return element('details', {}, element('summary', {}, `${describeProtocol(result)}, phase by phase`), ...tables);
+}
+
+export function transfersTable(transfers: TransferResult[]): HTMLElement {
+  return table(
+    TRANSFER_HEAD,
+    transfers.map(transferRow).map(([name = '', ...cells]) => tableRow(name, cells)),
+  );
 }

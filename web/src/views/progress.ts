@@ -21,13 +21,13 @@ export function createProgressView(root: HTMLElement, me: Party, phaseNames: str
   const head = tableHead(['Phase', 'Time', 'Sent', 'Received']);
   root.replaceChildren(bar, grid.root, grid.legend, element('table', {}, head, body, foot));
 
-  return ({ fraction, phases, circuits = [], bytesSent, bytesReceived }) => {
+  return ({ fraction, phase, phases, circuits = [], bytesSent, bytesReceived }) => {
     bar.value = fraction;
     bar.hidden = fraction === 1;
     grid.update(circuits);
     grid.root.hidden = grid.legend.hidden = circuits.length === 0;
     const stateOf = (index: number): string =>
-      index >= phases.length ? 'coming' : index === phases.length - 1 && fraction < 1 ? 'current' : '';
+      index >= phases.length ? 'coming' : phaseNames[index] === phase && fraction < 1 ? 'current' : '';
     body.replaceChildren(...phaseNames.map((name, index) => row(name, phases[index], stateOf(index))));
     foot.replaceChildren(
       row('Total', { wallMs: phases.reduce((sum, { wallMs }) => sum + wallMs, 0), bytesSent, bytesReceived }),

@@ -36,7 +36,7 @@ export function fillResult({ party, circuit, reveal }: Settings, { outputs, repo
 
   const { cheatingBound } = report.parameters;
   const assurance = cheatingBound
-    ? `A cheat would have succeeded with odds of ${formatOdds(cheatingBound)}.`
+    ? `A cheat would have succeeded with odds of at most ${formatOdds(cheatingBound)}.`
     : `This holds only if ${peer} followed the protocol: ${report.protocol} checks nothing.`;
   const note = element(
     'p',

@@ -1,4 +1,4 @@
-//! A 128-bit block: one SIMD register in WebAssembly, and a plain integer elsewhere.
+//! A 128-bit block: one SIMD register in WebAssembly, and four plain words elsewhere.
 
 #[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), path = "simd128.rs")]
 #[cfg_attr(not(all(target_arch = "wasm32", target_feature = "simd128")), path = "portable.rs")]
@@ -15,6 +15,7 @@ pub struct Block(backend::Register);
 impl Block {
     pub const BYTES: usize = 16;
     pub const ZERO: Self = Self::from_u128(0);
+    pub const ONE: Self = Self::from_u128(1);
     /// Which implementation this build uses: `simd128` or `portable`.
     pub const BACKEND: &str = backend::NAME;
 
@@ -43,10 +44,15 @@ impl Block {
         backend::to_u128(self.0) & 1 == 1
     }
 
-    /// All ones if the lowest bit is set, and zero otherwise.
     #[inline(always)]
-    pub(crate) fn spread_lowest_bit(self) -> Self {
-        Self(backend::spread_lowest_bit(self.0))
+    pub fn with_lowest_bit(self, bit: bool) -> Self {
+        (self & !Self::ONE) ^ Self::from_u128(bit.into())
+    }
+
+    /// This block if the lowest bit of `other` is set and zero otherwise, in constant time.
+    #[inline(always)]
+    pub fn times_lowest_bit_of(self, other: Self) -> Self {
+        self & Self(backend::spread_lowest_bit(other.0))
     }
 
     /// This block if `bit` is set and zero otherwise, in constant time.
@@ -71,6 +77,43 @@ impl Block {
     #[inline(always)]
     pub(crate) fn shift_down(self, bits: u32) -> Self {
         Self(backend::shift_down(self.0, bits))
+    }
+}
+
+/// A block as four 32-bit words, or as sixteen bytes, side by side.
+impl Block {
+    #[inline(always)]
+    pub(super) fn from_words(words: [u32; 4]) -> Self {
+        Self(backend::from_words(words))
+    }
+
+    #[inline(always)]
+    pub(super) fn splat_word(word: u32) -> Self {
+        Self::from_words([word; 4])
+    }
+
+    #[inline(always)]
+    pub(super) fn add_words(self, other: Self) -> Self {
+        Self(backend::add_words(self.0, other.0))
+    }
+
+    /// Toward the low end.
+    #[inline(always)]
+    pub(super) fn rotate_words(self, bits: u32) -> Self {
+        Self(backend::rotate_words(self.0, bits))
+    }
+
+    /// The words of both blocks by turns, this one's first.
+    #[inline(always)]
+    pub(super) fn interleave_words(self, other: Self) -> [Self; 2] {
+        let [low, high] = backend::interleave_words(self.0, other.0);
+        [Self(low), Self(high)]
+    }
+
+    #[inline(always)]
+    pub(super) fn interleave_bytes(self, other: Self) -> [Self; 2] {
+        let [low, high] = backend::interleave_bytes(self.0, other.0);
+        [Self(low), Self(high)]
     }
 }
 
@@ -119,6 +162,6 @@ impl Not for Block {
 impl ConditionallySelectable for Block {
     #[inline]
     fn conditional_select(a: &Self, b: &Self, choice: Choice) -> Self {
-        *a ^ ((*a ^ *b) & Self::from_u128(choice.unwrap_u8().into()).spread_lowest_bit())
+        *a ^ (*a ^ *b).times_lowest_bit_of(Self::from_u128(choice.unwrap_u8().into()))
     }
 }

@@ -1,45 +1,73 @@
-//! Block operations on a plain integer: the twin of the SIMD ones, for native tests.
+//! Block operations on four plain words: the twin of the SIMD ones, for native tests.
 
-pub type Register = u128;
+use std::array::from_fn;
+
+pub type Register = [u32; 4];
 pub const NAME: &str = "portable";
 
 #[inline(always)]
-pub const fn from_u128(value: u128) -> u128 {
-    value
+pub const fn from_u128(value: u128) -> Register {
+    [value as u32, (value >> 32) as u32, (value >> 64) as u32, (value >> 96) as u32]
 }
 
 #[inline(always)]
-pub fn to_u128(register: u128) -> u128 {
-    register
+pub fn to_u128([a, b, c, d]: Register) -> u128 {
+    u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64 | u128::from(d) << 96
 }
 
 #[inline(always)]
-pub fn xor(a: u128, b: u128) -> u128 {
-    a ^ b
+pub fn from_words(words: [u32; 4]) -> Register {
+    words
 }
 
 #[inline(always)]
-pub fn and(a: u128, b: u128) -> u128 {
-    a & b
+pub fn xor(a: Register, b: Register) -> Register {
+    from_fn(|i| a[i] ^ b[i])
 }
 
 #[inline(always)]
-pub fn spread_lowest_bit(register: u128) -> u128 {
-    (register & 1).wrapping_neg()
+pub fn and(a: Register, b: Register) -> Register {
+    from_fn(|i| a[i] & b[i])
 }
 
 #[inline(always)]
-pub fn shuffle(register: u128, pattern: [u8; 16]) -> u128 {
-    let bytes = register.to_le_bytes();
-    u128::from_le_bytes(std::array::from_fn(|i| bytes[usize::from(pattern[i])]))
+pub fn spread_lowest_bit(register: Register) -> Register {
+    [(register[0] & 1).wrapping_neg(); 4]
 }
 
 #[inline(always)]
-pub fn shift_up(register: u128, bits: u32) -> u128 {
-    register << bits
+pub fn shuffle(register: Register, pattern: [u8; 16]) -> Register {
+    let bytes = to_u128(register).to_le_bytes();
+    from_u128(u128::from_le_bytes(from_fn(|i| bytes[usize::from(pattern[i])])))
 }
 
 #[inline(always)]
-pub fn shift_down(register: u128, bits: u32) -> u128 {
-    register >> bits
+pub fn shift_up(register: Register, bits: u32) -> Register {
+    from_fn(|i| register[i] << bits)
+}
+
+#[inline(always)]
+pub fn shift_down(register: Register, bits: u32) -> Register {
+    from_fn(|i| register[i] >> bits)
+}
+
+#[inline(always)]
+pub fn add_words(a: Register, b: Register) -> Register {
+    from_fn(|i| a[i].wrapping_add(b[i]))
+}
+
+#[inline(always)]
+pub fn rotate_words(register: Register, bits: u32) -> Register {
+    from_fn(|i| register[i].rotate_right(bits))
+}
+
+#[inline(always)]
+pub fn interleave_words(a: Register, b: Register) -> [Register; 2] {
+    [[a[0], b[0], a[1], b[1]], [a[2], b[2], a[3], b[3]]]
+}
+
+#[inline(always)]
+pub fn interleave_bytes(a: Register, b: Register) -> [Register; 2] {
+    let sources = [to_u128(a).to_le_bytes(), to_u128(b).to_le_bytes()];
+    from_fn(|half| from_u128(u128::from_le_bytes(from_fn(|i| sources[i % 2][8 * half + i / 2]))))
 }

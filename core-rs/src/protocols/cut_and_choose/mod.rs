@@ -20,8 +20,3 @@ pub(super) use built::Built;
 pub(super) use committed::Committed;
 pub use cut::Cut;
 pub(super) use setting::{Setting, Shape, phases};
-
-/// A cheat that nobody would notice is never more likely than 2^−40, however few circuits the users ask for.
-pub fn secret_bits(statistical_security: u32) -> u32 {
-    statistical_security.max(40)
-}

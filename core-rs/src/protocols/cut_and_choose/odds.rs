@@ -49,6 +49,6 @@ fn all_escape(s: usize, bad: usize) -> f64 {
 
 impl From<Odds> for Parameters {
     fn from(odds: Odds) -> Self {
-        Self { circuits: Some(odds.circuits), recovery_circuits: None, cheating_bound: Some(odds.cheating_bound) }
+        Self { circuits: Some(odds.circuits), cheating_bound: Some(odds.cheating_bound), ..Self::default() }
     }
 }

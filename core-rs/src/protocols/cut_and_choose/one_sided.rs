@@ -4,11 +4,11 @@ use subtle::Choice;
 use zeroize::Zeroizing;
 
 use super::output_mac::Delivery;
-use super::{Setting, Shape, phases, secret_bits};
+use super::{Setting, Shape, phases};
 use crate::circuit::{Circuit, Schedule};
 use crate::link::{Fate, Link, Stage};
 use crate::protocols::{Plan, Prepared, Role};
-use crate::{Party, Result};
+use crate::{Party, Result, secret_bits};
 
 /// What Bob has found once every check has passed.
 pub struct Verdict {

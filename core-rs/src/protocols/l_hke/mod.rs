@@ -27,7 +27,7 @@ use super::cut_and_choose::odds::Odds;
 use super::cut_and_choose::one_sided::{OneSided, Verdict};
 use super::cut_and_choose::phases::*;
 use super::cut_and_choose::transfer::{self, Plain};
-use super::cut_and_choose::{Committed, Cut, Setting, Shape, logarithm_keys, secret_bits};
+use super::cut_and_choose::{Committed, Cut, Setting, Shape, logarithm_keys};
 use super::l_2013::common_labels::{self, Hashes, Labels};
 use super::l_2013::tally::Tally;
 use super::l_2013::terms;
@@ -35,7 +35,7 @@ use super::{Parameters, Plan, hke, plan};
 use crate::circuit::Schedule;
 use crate::link::Stage;
 use crate::link::cost::Cost;
-use crate::{Party, Result};
+use crate::{Party, Result, secret_bits};
 
 pub struct LHke {
     odds: Odds,

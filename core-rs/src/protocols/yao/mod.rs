@@ -3,8 +3,11 @@
 //! **Security:** against a semi-honest peer only. Nothing is checked, so an Alice who departs from the protocol can
 //! garble any function, and a Bob can hand her any output.
 //!
-//! **Deviations:** garbling is by free XOR and half-gates. Outputs are decoded by colour: Bob gets the colours of the
-//! 0-labels of his outputs, and returns the colours of the labels that he found on Alice's.
+//! **Deviations:** garbling is by free XOR and half-gates, and Bob's labels come by correlated oblivious transfer
+//! (Asharov, Lindell, Schneider and Zohner 2013, section 5.4). Outputs are decoded by colour: Bob gets the colours of
+//! the 0-labels of his outputs, and returns the colours of the labels that he found on Alice's.
+
+mod transfer;
 
 use zeroize::Zeroizing;
 
@@ -14,12 +17,10 @@ use crate::garble::translation::decode;
 use crate::garble::{Family, TABLE_BYTES, single};
 use crate::link::cost::Cost;
 use crate::link::{Link, Stage, Step, cost};
-use crate::ot::naor_pinkas::{self, Offer, Receiver, Sender};
+use crate::primitives::Block;
 use crate::primitives::bytes::pack_bits;
-use crate::primitives::{Block, group};
 use crate::{Audience, Party, PerParty, Result};
 
-const TRANSFER: &str = "oblivious transfer";
 const EVALUATION: &str = "evaluation";
 const OUTPUT: &str = "output";
 
@@ -34,16 +35,8 @@ struct Yao {
 
 impl Yao {
     async fn alice(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
-        link.phase(TRANSFER).await;
-        let blueprint = self.family(link).draw(link, 0);
-        let c = naor_pinkas::setup(link);
-        link.send("transfer setup", &group::encode(&c)).await?;
-        let queries =
-            link.receive("transfer queries", naor_pinkas::query_bytes(self.schedule.input_bits().bob)).await?;
-        let sender = Sender::new(link, link.domain(), c, &queries).await?;
-        let messages = blueprint.offered(link, blueprint.label_pairs(Party::Bob));
-        let offer = Offer { index: 0, r: Zeroizing::new(link.prg().scalar()), messages };
-        link.send("transfer answers", &sender.answer(link, &[offer]).await.concat()).await?;
+        let mut blueprint = self.family(link).draw(link, 0);
+        blueprint.inputs.bob = transfer::offer(link, &blueprint).await?;
 
         link.phase(EVALUATION).await;
         let labels = blueprint.inputs.alice.iter().zip(input).map(|(&zero, &bit)| blueprint.label(zero, bit));
@@ -55,12 +48,7 @@ impl Yao {
     }
 
     async fn bob(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
-        link.phase(TRANSFER).await;
-        let setup = link.receive("transfer setup", naor_pinkas::SETUP_BYTES).await?;
-        let (receiver, queries) = Receiver::new(link, link.domain(), &setup, input).await?;
-        link.send("transfer queries", &queries).await?;
-        let answer = link.receive("transfer answers", naor_pinkas::answer_bytes(input.len())).await?;
-        let bob = Zeroizing::new(receiver.decrypt(link, 0, &answer).await?);
+        let bob = transfer::choose(link, input).await?;
 
         link.phase(EVALUATION).await;
         let alice = link.receive("input labels", Block::BYTES * self.schedule.input_bits().alice).await?;
@@ -93,27 +81,20 @@ impl Yao {
 impl Prepared for Yao {
     fn plan(&self) -> Plan {
         let (PerParty { alice, bob }, ands) = (self.schedule.input_bits(), self.schedule.and_gates());
-        let transfer = Cost::alice(naor_pinkas::SETUP_BYTES as u64, 0)
-            + naor_pinkas::query_cost(Party::Bob, bob)
-            + naor_pinkas::answer_cost(Party::Alice, bob, 1)
-            + Cost::bob(0, cost::fixed_base(bob));
         let garbled_bytes = (Block::BYTES * alice) as u64 + TABLE_BYTES as u64 * ands;
         let evaluation = Cost::alice(garbled_bytes, cost::gates(ands)) + Cost::bob(0, cost::gates(ands));
         let output = Cost::both(|party| {
             let wires = self.audiences.iter().filter(|audience| audience.includes(party.peer())).count();
             Cost::of(party, wires.div_ceil(8) as u64, 0)
         });
-        let per_wire = 48 * alice as u64 + 320 * bob as u64 + 64 * self.audiences.len() as u64;
+        let per_wire = 48 * alice as u64 + 96 * bob as u64 + 64 * self.audiences.len() as u64;
         Plan {
             parameters: Parameters::default(),
-            phases: vec![
-                PhasePlan::new(TRANSFER, transfer),
-                PhasePlan::new(EVALUATION, evaluation),
-                PhasePlan::new(OUTPUT, output),
-            ],
+            phases: [transfer::plan(bob), vec![PhasePlan::new(EVALUATION, evaluation), PhasePlan::new(OUTPUT, output)]]
+                .concat(),
             exact: true,
             cut_phase: None,
-            rounds: 3,
+            rounds: if bob > 0 { 4 } else { 2 },
             memory_bytes: plan::memory(&self.schedule, Block::BYTES as u64 * self.schedule.width() as u64 + per_wire),
         }
     }

@@ -1,0 +1,130 @@
+//! Random oblivious transfer from the group, in one flight each way that need not wait for the other.
+//!
+//! The sender sends u = g^r. For each choice the receiver sends two points, which stand for a pair (h_0, h_1) of which
+//! it knows the logarithm α of the chosen one only. The sender's keys are hashes of h_0^r and h_1^r, and the receiver's
+//! of u^α. Every hash binds the transfer's index, its side and the receiver's points, as McQuoid, Rosulek and Roy
+//! (2021) require of a batch with one r, so equal queries give unrelated keys. The two [`Scheme`]s differ in what stops
+//! the receiver from knowing both logarithms.
+
+mod schemes;
+
+use std::marker::PhantomData;
+
+use curve25519_dalek::traits::IsIdentity;
+use zeroize::Zeroizing;
+
+pub use schemes::{Asharov, MasnyRindal, Scheme};
+
+use crate::link::cost::{self, Cost};
+use crate::link::{Link, Message};
+use crate::primitives::bytes::{as_pairs, choice, swapped};
+use crate::primitives::group::{self, Encoded, Multiplier, Point, Scalar};
+use crate::primitives::{Domain, Seed};
+use crate::{Check, Party, Result};
+
+pub const SENDER_BYTES: usize = 32;
+pub const QUERY_BYTES: usize = 64;
+
+const QUERY_WORK: u64 = cost::fixed_base(1) + cost::coding(4);
+const ANSWER_WORK: u64 = cost::variable_base(2) + cost::coding(2);
+/// So many transfers go between two reports of progress.
+const BATCH: usize = 16;
+
+pub fn cost(sender: Party, count: usize) -> Cost {
+    let each = Cost::of(sender.peer(), QUERY_BYTES as u64, QUERY_WORK + cost::fixed_base(1))
+        + Cost::of(sender, 0, ANSWER_WORK);
+    Cost::of(sender, SENDER_BYTES as u64, 0) + each * count
+}
+
+fn domain<S: Scheme>(link: &Link, sender: Party) -> Domain {
+    link.domain().purpose("base transfer").purpose(S::NAME).party(sender)
+}
+
+/// `shared` is h_b^r, as [`group::encode_doubled`] gives it.
+fn key(domain: &Domain, index: usize, side: bool, query: &[Encoded; 2], shared: &Encoded) -> Seed {
+    domain.hash(2 * index + usize::from(side), [query[0], query[1], *shared].as_flattened())
+}
+
+pub struct Sender<S> {
+    r: Zeroizing<Scalar>,
+    scheme: PhantomData<S>,
+}
+
+impl<S: Scheme> Sender<S> {
+    /// Also gives the message for the receiver.
+    pub fn new(link: &Link) -> (Self, Encoded) {
+        let r = Zeroizing::new(link.prg().scalar());
+        let message = group::encode(&Point::mul_base(&r));
+        (Self { r, scheme: PhantomData }, message)
+    }
+
+    /// Both keys of each transfer.
+    pub async fn keys(self, link: &Link, queries: &Message) -> Result<Zeroizing<Vec<[Seed; 2]>>> {
+        let domain = domain::<S>(link, link.me());
+        let mut keys = Zeroizing::new(Vec::with_capacity(queries.bytes().len() / QUERY_BYTES));
+        for batch in as_pairs::<32>(queries.bytes()).chunks(BATCH) {
+            let mut shared = Zeroizing::new(Vec::with_capacity(2 * batch.len()));
+            for (index, query) in (keys.len()..).zip(batch) {
+                for side in 0..2 {
+                    shared.push(
+                        (queries.point(2 * index + side)? + S::offset(&domain, index, side == 1, &query[1 - side]))
+                            * *self.r,
+                    );
+                }
+            }
+            for (query, shared) in batch.iter().zip(Zeroizing::new(group::encode_doubled(&shared)).as_chunks::<2>().0) {
+                let index = keys.len();
+                keys.push([false, true].map(|side| key(&domain, index, side, query, &shared[usize::from(side)])));
+            }
+            link.worked(batch.len() as u64 * ANSWER_WORK).await;
+        }
+        Ok(keys)
+    }
+}
+
+pub struct Receiver<S> {
+    /// Each transfer's choice and α.
+    secrets: Zeroizing<Vec<(bool, Scalar)>>,
+    queries: Vec<[Encoded; 2]>,
+    scheme: PhantomData<S>,
+}
+
+impl<S: Scheme> Receiver<S> {
+    pub async fn new(link: &Link, choices: &[bool]) -> Self {
+        let (domain, mut prg) = (domain::<S>(link, link.peer()), link.prg());
+        let secrets = Zeroizing::new(choices.iter().map(|&bit| (bit, prg.scalar())).collect::<Vec<_>>());
+        let mut queries = Vec::with_capacity(choices.len());
+        for batch in secrets.chunks(BATCH) {
+            // Twice a random point is a random point, and is cheaper to encode.
+            let decoys: Vec<_> = batch.iter().map(|_| Point::from_uniform_bytes(&prg.bytes())).collect();
+            for ((bit, alpha), decoy) in batch.iter().zip(group::encode_doubled(&decoys)) {
+                let chosen = Point::mul_base(alpha) - S::offset(&domain, queries.len(), *bit, &decoy);
+                queries.push(swapped(&[group::encode(&chosen), decoy], choice(*bit)));
+            }
+            link.worked(batch.len() as u64 * QUERY_WORK).await;
+        }
+        Self { secrets, queries, scheme: PhantomData }
+    }
+
+    /// The message for the sender.
+    pub fn queries(&self) -> &[u8] {
+        self.queries.as_flattened().as_flattened()
+    }
+
+    /// The chosen key of each transfer.
+    pub async fn keys(self, link: &Link, sender: &Message) -> Result<Zeroizing<Vec<Seed>>> {
+        let (domain, u) = (domain::<S>(link, link.peer()), sender.point(0)?);
+        Check::OtSetup.require(!u.is_identity())?;
+        let u = Multiplier::new(&u, self.secrets.len());
+        let mut keys = Zeroizing::new(Vec::with_capacity(self.secrets.len()));
+        for batch in self.secrets.chunks(BATCH) {
+            let shared = Zeroizing::new(batch.iter().map(|(_, alpha)| u.mul(alpha)).collect::<Vec<_>>());
+            for ((bit, _), shared) in batch.iter().zip(Zeroizing::new(group::encode_doubled(&shared)).iter()) {
+                let index = keys.len();
+                keys.push(key(&domain, index, *bit, &self.queries[index], shared));
+            }
+            link.worked(cost::fixed_base(batch.len())).await;
+        }
+        Ok(keys)
+    }
+}

@@ -1,0 +1,144 @@
+//! The three kinds of transfer of Asharov, Lindell, Schneider and Zohner (2013, sections 5.3 and 5.4), which differ in
+//! how much of the messages the sender chooses. The two pads of a transfer are H(j, q_j) and H(j, q_j ⊕ Δ).
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::task::Poll;
+
+use serde::Deserialize;
+use subtle::ConditionallySelectable;
+
+use super::{Extent, Receiver, Sender};
+use crate::link::cost::Cost;
+use crate::link::{Bytes, Link, MAX_JOBS_AHEAD};
+use crate::ot::Adversary;
+use crate::primitives::bytes::{choice, unpack_bits, xor_into};
+use crate::{Party, Result};
+
+const MESSAGE: &str = "padded messages";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// The sender gives both messages of each transfer, and sends each under its pad.
+    General,
+    /// The sender gives their difference and gets the first, which is its pad. It sends only the second.
+    Correlated,
+    /// The sender gives nothing and gets both, which are the pads. It sends nothing.
+    Random,
+}
+
+/// One party's side of some transfers, a block at a time. Blocks come in order, as their first transfer and number.
+pub trait Store {
+    /// For a receiver the packed choices, and for a sender what its [`Form`] says.
+    fn give(&self, first: u64, count: usize) -> impl Future<Output = Bytes>;
+    fn take(&self, first: u64, messages: &[u8]) -> impl Future<Output = ()>;
+}
+
+impl Form {
+    /// How many strings the sender sends for each transfer.
+    pub fn strings_sent(self) -> usize {
+        match self {
+            Self::General => 2,
+            Self::Correlated => 1,
+            Self::Random => 0,
+        }
+    }
+
+    /// Of [`Self::answer`] for `count` transfers.
+    pub fn answer_cost(self, sender: Party, count: u64, length: usize) -> Cost {
+        Cost::of(sender, count * length as u64, 0) * self.strings_sent()
+    }
+
+    /// The sender's step for some transfers, given both pads of each.
+    pub async fn answer(
+        self,
+        link: &Link,
+        store: &impl Store,
+        first: u64,
+        length: usize,
+        pads: &mut [u8],
+    ) -> Result<()> {
+        let count = pads.len() / (2 * length);
+        match self {
+            Self::General => {
+                xor_into(pads, &store.give(first, count).await);
+                link.send(MESSAGE, pads).await?;
+            }
+            Self::Correlated => {
+                let (mut seconds, mut firsts) =
+                    (store.give(first, count).await, Bytes::new(Vec::with_capacity(count * length)));
+                for (second, pads) in seconds.chunks_mut(length).zip(pads.chunks(2 * length)) {
+                    xor_into(second, &pads[..length]);
+                    xor_into(second, &pads[length..]);
+                    firsts.extend_from_slice(&pads[..length]);
+                }
+                link.send(MESSAGE, &seconds).await?;
+                store.take(first, &firsts).await;
+            }
+            Self::Random => store.take(first, pads).await,
+        }
+        Ok(())
+    }
+
+    /// The receiver's step: turns the chosen `pads` into the chosen messages.
+    pub async fn unpad(self, link: &Link, choices: &[u8], length: usize, pads: &mut [u8]) -> Result<()> {
+        if self == Self::Random {
+            return Ok(());
+        }
+        let answer = link.receive(MESSAGE, self.strings_sent() * pads.len()).await?;
+        let transfers = pads.chunks_mut(length).zip(answer.bytes().chunks(self.strings_sent() * length));
+        for ((pad, strings), bit) in transfers.zip(unpack_bits(choices)) {
+            let (first, second) = strings.split_at(strings.len() - length);
+            let mask = u8::conditional_select(&0, &u8::MAX, choice(bit));
+            pad.iter_mut().zip(first).for_each(|(pad, byte)| *pad ^= byte & !mask);
+            pad.iter_mut().zip(second).for_each(|(pad, byte)| *pad ^= byte & mask);
+        }
+        Ok(())
+    }
+}
+
+impl<A: Adversary> Sender<'_, A> {
+    /// `count` transfers of messages of `length` bytes, which is not 0.
+    pub async fn transfer(&mut self, form: Form, count: u64, length: usize, store: &impl Store) -> Result<()> {
+        let (link, extent) = (self.end.link, Extent::new(self.end.adversary, count, length));
+        let answer =
+            async |index, mut pads: Bytes| form.answer(link, store, extent.block(index).0, length, &mut pads).await;
+        link.one_round(self.extend(count, length, answer)).await
+    }
+}
+
+impl<A: Adversary> Receiver<'_, A> {
+    /// It runs a few blocks ahead of the answers, and no further, so its memory is bounded whatever the sender does.
+    pub async fn transfer(&mut self, form: Form, count: u64, length: usize, store: &impl Store) -> Result<()> {
+        // The sender may want so many before it answers the first.
+        const MAX_BLOCKS_AHEAD: usize = MAX_JOBS_AHEAD + 2;
+        let (link, extent) = (self.end.link, Extent::new(self.end.adversary, count, length));
+        let (choices, pads) = (RefCell::new(VecDeque::new()), RefCell::new(VecDeque::new()));
+
+        let choose = async |index| {
+            let (first, count) = extent.block(index);
+            let chosen = store.give(first, count).await;
+            choices.borrow_mut().push_back(chosen.clone());
+            chosen
+        };
+        let queue = async |_, block: &[u8]| {
+            pads.borrow_mut().push_back(Bytes::new(block.to_vec()));
+            link.worked(0).await;
+            poll_fn(|_| if pads.borrow().len() < MAX_BLOCKS_AHEAD { Poll::Ready(()) } else { Poll::Pending }).await;
+            Ok(())
+        };
+        let unpad = async {
+            for index in 0..extent.blocks() {
+                let mut block = poll_fn(|_| pads.borrow_mut().pop_front().map_or(Poll::Pending, Poll::Ready)).await;
+                let chosen = choices.borrow_mut().pop_front().unwrap_or_default();
+                link.worked(0).await;
+                form.unpad(link, &chosen, length, &mut block).await?;
+                store.take(extent.block(index).0, &block).await;
+            }
+            Ok(())
+        };
+        link.duplex(self.extend(count, length, choose, queue), unpad).await.map(drop)
+    }
+}

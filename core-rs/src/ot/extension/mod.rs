@@ -1,0 +1,187 @@
+//! Oblivious-transfer extension: any number of transfers from 128 base ones, which serve a whole connection.
+//!
+//! It is the protocol of Ishai, Kilian, Nissim and Petrank (2003), as Asharov, Lindell, Schneider and Zohner (2013)
+//! improve it in their protocol 52. The receiver has both seeds of each column, and the sender the one that its secret
+//! Δ picks. For choices r the receiver sends u = G(k_0) ⊕ G(k_1) ⊕ r in every column. Read by rows, the receiver then
+//! has t_j and the sender q_j = t_j ⊕ r_j·Δ. [`forms`] makes the paper's three kinds of transfer from that.
+//!
+//! The rows go block by block, with no bound on their number. A block is a pure job ([`block`]), with a part of each
+//! seed's stream to itself. Against a [`super::Malicious`] peer the base transfers are maliciously secure, and each
+//! block carries a consistency [`check`].
+//!
+//! **Deviations:** G and H are BLAKE3. Under [`super::Malicious`] the two lowest bits of Δ are fixed, as
+//! [`crate::sharing`] needs them, which leaves it 126 secret bits.
+
+pub mod block;
+mod check;
+pub mod forms;
+mod matrix;
+mod setup;
+
+use zeroize::Zeroizing;
+
+pub use setup::{open_both, setup_cost};
+
+use super::Adversary;
+use crate::link::cost::{self, Cost};
+use crate::link::{Bytes, Link, Step};
+use crate::primitives::{Block, Domain};
+use crate::{Check, Party, Result};
+use block::{Header, RECEIVING, SENDING};
+
+const MESSAGE: &str = "extension columns";
+/// A block's pads take at most about so much memory.
+const MAX_PAD_BYTES: usize = 1 << 20;
+
+/// Some transfers, and how they are cut into blocks.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub count: u64,
+    /// How many bytes each row is hashed to. With 0 the rows themselves are given, which differ by the sender's Δ.
+    pub pad_bytes: usize,
+    check_bits: usize,
+}
+
+impl Extent {
+    pub fn new(adversary: impl Adversary, count: u64, pad_bytes: usize) -> Self {
+        Self { count, pad_bytes, check_bits: adversary.check_bits() }
+    }
+
+    /// The transfers of a full block: a multiple of 8, and few enough that its message is one frame.
+    pub fn block_size(&self) -> usize {
+        let fitting = if self.check_bits == 0 { 16_384 } else { 16_000 };
+        (MAX_PAD_BYTES / self.pad_bytes.max(1)).clamp(8, fitting) / 8 * 8
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.count.div_ceil(self.block_size() as u64) as usize
+    }
+
+    /// The first transfer of a block, and how many it has.
+    pub fn block(&self, index: usize) -> (u64, usize) {
+        let first = index as u64 * self.block_size() as u64;
+        (first, (self.count - first).min(self.block_size() as u64) as usize)
+    }
+
+    pub fn cost(&self, sender: Party) -> Cost {
+        cost::in_batches(self.count, self.block_size(), |rows| {
+            let work = self.work(rows);
+            Cost::of(sender.peer(), block::message_bytes(rows, self.check_bits) as u64, work)
+                + Cost::of(sender, 0, work)
+        })
+    }
+
+    fn work(&self, rows: usize) -> u64 {
+        cost::hashes(rows as u64 * (1 + self.pad_bytes.div_ceil(64) as u64))
+    }
+}
+
+/// What both ends of one direction have alike.
+struct End<'a, A> {
+    link: &'a Link,
+    adversary: A,
+    domain: Domain,
+    /// How often it has been extended in this run.
+    uses: usize,
+}
+
+impl<'a, A: Adversary> End<'a, A> {
+    fn new(link: &'a Link, adversary: A, sender: Party) -> Self {
+        Self { link, adversary, domain: link.domain().purpose("extension").purpose(A::NAME).party(sender), uses: 0 }
+    }
+
+    /// The headers of the blocks of the next use, none of which has the domain of any other block on the connection.
+    fn next_use(&mut self, count: u64, pad_bytes: usize) -> (Extent, impl Fn(usize) -> Header + use<A>) {
+        let (extent, domain) = (Extent::new(self.adversary, count, pad_bytes), self.domain.index(self.uses));
+        self.uses += 1;
+        (extent, move |index| Header {
+            domain: domain.index(index),
+            rows: extent.block(index).1,
+            pad_bytes,
+            check_bits: extent.check_bits,
+        })
+    }
+}
+
+pub struct Sender<'a, A> {
+    end: End<'a, A>,
+    /// Δ, and then the seed of each column that its bit picks.
+    secrets: Bytes,
+}
+
+impl<'a, A: Adversary> Sender<'a, A> {
+    pub fn link(&self) -> &'a Link {
+        self.end.link
+    }
+
+    pub fn adversary(&self) -> A {
+        self.end.adversary
+    }
+
+    pub fn delta(&self) -> Block {
+        Block::from_bytes(self.secrets.as_chunks().0[0])
+    }
+
+    /// Gives `consume` each block's index and, for each of its transfers, both pads or else q_j. It only receives.
+    pub async fn extend(
+        &mut self,
+        count: u64,
+        pad_bytes: usize,
+        mut consume: impl AsyncFnMut(usize, Bytes) -> Result<()>,
+    ) -> Result<()> {
+        let (link, (extent, header)) = (self.end.link, self.end.next_use(count, pad_bytes));
+        let produce = async |index| {
+            let header = header(index);
+            let message = link.receive(MESSAGE, block::message_bytes(header.rows, header.check_bits)).await?;
+            Ok([&header.encode(), &self.secrets[..], message.bytes()].concat())
+        };
+        let verify = async |index, mut result: Bytes| {
+            Check::OtConsistency.require(result.pop() == Some(block::CONSISTENT))?;
+            link.worked(extent.work(extent.block(index).1)).await;
+            consume(index, result).await
+        };
+        link.run_jobs(&SENDING, extent.blocks(), produce, verify).await
+    }
+}
+
+pub struct Receiver<'a, A> {
+    end: End<'a, A>,
+    /// Both seeds of each column.
+    secrets: Bytes,
+}
+
+impl<'a, A: Adversary> Receiver<'a, A> {
+    /// `choose` gives a block's choices, packed. `consume` gets its index and, for each of its transfers, the chosen
+    /// pad or else t_j. It only sends.
+    pub async fn extend(
+        &mut self,
+        count: u64,
+        pad_bytes: usize,
+        mut choose: impl AsyncFnMut(usize) -> Bytes,
+        mut consume: impl AsyncFnMut(usize, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (link, (extent, header)) = (self.end.link, self.end.next_use(count, pad_bytes));
+        let split =
+            (0..128).fold(0, |all, column| all | u128::from(link.deviates(Step::SplitColumn { column })) << column);
+        let mut prg = link.prg();
+        let produce = async |index| {
+            let randomness = Zeroizing::new(prg.bytes::<{ check::PADDING_ROWS / 8 }>());
+            Ok([
+                &header(index).encode(),
+                &self.secrets[..],
+                &split.to_le_bytes(),
+                &randomness[..],
+                &choose(index).await[..],
+            ]
+            .concat())
+        };
+        let send = async |index, result: Bytes| {
+            let rows = extent.block(index).1;
+            let (message, pads) = result.split_at(block::message_bytes(rows, extent.check_bits));
+            link.send(MESSAGE, message).await?;
+            link.worked(extent.work(rows)).await;
+            consume(index, pads).await
+        };
+        link.run_jobs(&RECEIVING, extent.blocks(), produce, send).await
+    }
+}

@@ -1,0 +1,84 @@
+//! The base transfers of an extension, in which the roles are reversed. They are made the first time that a connection
+//! needs them, and kept for its later runs.
+
+use zeroize::Zeroizing;
+
+use super::{End, Receiver, Sender};
+use crate::link::cost::Cost;
+use crate::link::{Bytes, Link};
+use crate::ot::{Adversary, base};
+use crate::primitives::bytes::unpack_bits;
+use crate::{Party, Result};
+
+const COLUMNS: usize = 128;
+
+/// For one direction, on a new connection.
+pub fn setup_cost(sender: Party) -> Cost {
+    base::cost(sender.peer(), COLUMNS)
+}
+
+impl<'a, A: Adversary> Sender<'a, A> {
+    pub async fn open(link: &'a Link, adversary: A) -> Result<Self> {
+        let [secrets, _] = secrets(link, adversary, [true, false]).await?;
+        Ok(Self { end: End::new(link, adversary, link.me()), secrets })
+    }
+}
+
+impl<'a, A: Adversary> Receiver<'a, A> {
+    pub async fn open(link: &'a Link, adversary: A) -> Result<Self> {
+        let [_, secrets] = secrets(link, adversary, [false, true]).await?;
+        Ok(Self { end: End::new(link, adversary, link.peer()), secrets })
+    }
+}
+
+/// Both directions, in one flight.
+pub async fn open_both<A: Adversary>(link: &Link, adversary: A) -> Result<(Sender<'_, A>, Receiver<'_, A>)> {
+    let [sending, receiving] = secrets(link, adversary, [true, true]).await?;
+    let sender = Sender { end: End::new(link, adversary, link.me()), secrets: sending };
+    Ok((sender, Receiver { end: End::new(link, adversary, link.peer()), secrets: receiving }))
+}
+
+/// The secrets for sending and for receiving, of which those not `wanted` are empty.
+async fn secrets<A: Adversary>(link: &Link, adversary: A, wanted: [bool; 2]) -> Result<[Bytes; 2]> {
+    let names = ["sender", "receiver"].map(|role| format!("{} extension {role}", A::NAME));
+    let mut secrets = [0, 1].map(|role| wanted[role].then(|| link.inherit(&names[role])).flatten());
+    let missing = [0, 1].map(|role| wanted[role] && secrets[role].is_none());
+    if missing.contains(&true) {
+        let made = run_base_transfers(link, adversary, missing).await?;
+        secrets.iter_mut().zip(made).for_each(|(secret, made)| *secret = secret.take().or(made));
+    }
+    for (name, secret) in names.iter().zip(&secrets) {
+        secret.iter().for_each(|secret| link.keep(name, secret));
+    }
+    Ok(secrets.map(Option::unwrap_or_default))
+}
+
+async fn run_base_transfers<A: Adversary>(
+    link: &Link,
+    adversary: A,
+    [sends, receives]: [bool; 2],
+) -> Result<[Option<Bytes>; 2]> {
+    let mut delta = Zeroizing::new(link.prg().bytes::<{ COLUMNS / 8 }>());
+    if adversary.check_bits() > 0 {
+        delta[0] = delta[0] & !0b11 | if link.me() == Party::Alice { 0b11 } else { 0b01 };
+    }
+    let choices = Zeroizing::new(unpack_bits(&*delta).collect::<Vec<_>>());
+    let chooser = if sends { Some(base::Receiver::<A::Base>::new(link, &choices).await) } else { None };
+    let offerer = receives.then(|| base::Sender::<A::Base>::new(link));
+
+    let point = offerer.as_ref().map_or(&[][..], |(_, point)| point);
+    let message = [point, chooser.as_ref().map_or(&[], base::Receiver::queries)].concat();
+    let (point_bytes, query_bytes) =
+        (usize::from(sends) * base::SENDER_BYTES, usize::from(receives) * COLUMNS * base::QUERY_BYTES);
+    let mut theirs = link.exchange("base transfers", &message, point_bytes + query_bytes).await?;
+    let their_point = theirs.take(point_bytes);
+
+    let mut made = [None, None];
+    if let Some(chooser) = chooser {
+        made[0] = Some(Bytes::new([&delta[..], chooser.keys(link, &their_point).await?.as_flattened()].concat()));
+    }
+    if let Some((offerer, _)) = offerer {
+        made[1] = Some(Bytes::new(offerer.keys(link, &theirs).await?.as_flattened().as_flattened().to_vec()));
+    }
+    Ok(made)
+}

@@ -1,0 +1,154 @@
+//! Keyed BLAKE3 of four short messages at once, or four pieces of one output stream, each in a lane of a vector.
+//!
+//! The library spreads only long messages over its lanes. This gives the same values, three to four times as fast.
+
+use std::array::from_fn;
+
+use zeroize::Zeroize;
+
+use super::{Block, Domain, Seed, transpose};
+
+const IV: [u32; 4] = [0x6a09_e667, 0xbb67_ae85, 0x3c6e_f372, 0xa54f_f53a];
+/// The only block of the only chunk of a keyed hash.
+const FLAGS: u32 = 0b1_1011;
+const PERMUTATION: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
+
+/// The 64 bytes of output of each lane.
+type Outputs = [[Block; 4]; 4];
+
+#[inline(always)]
+fn mix(state: &mut [Block; 16], [a, b, c, d]: [usize; 4], x: Block, y: Block) {
+    for (word, first, second) in [(x, 16, 12), (y, 8, 7)] {
+        state[a] = state[a].add_words(word).add_words(state[b]);
+        state[d] = (state[d] ^ state[a]).rotate_words(first);
+        state[c] = state[c].add_words(state[d]);
+        state[b] = (state[b] ^ state[c]).rotate_words(second);
+    }
+}
+
+/// `order` says which message word stands in each place. It is known when this is compiled, so no word moves.
+#[inline(always)]
+fn round(state: &mut [Block; 16], message: &[Block; 16], order: [usize; 16]) -> [usize; 16] {
+    let word = |place: usize| message[order[place]];
+    mix(state, [0, 4, 8, 12], word(0), word(1));
+    mix(state, [1, 5, 9, 13], word(2), word(3));
+    mix(state, [2, 6, 10, 14], word(4), word(5));
+    mix(state, [3, 7, 11, 15], word(6), word(7));
+    mix(state, [0, 5, 10, 15], word(8), word(9));
+    mix(state, [1, 6, 11, 12], word(10), word(11));
+    mix(state, [2, 7, 8, 13], word(12), word(13));
+    mix(state, [3, 4, 9, 14], word(14), word(15));
+    from_fn(|place| order[PERMUTATION[place]])
+}
+
+/// Vector w of `message` has word w of each lane's message, which is `length` bytes long.
+#[inline(never)]
+fn compress(key: &[u32; 8], message: &[Block; 16], length: usize, counters: Block) -> Outputs {
+    let mut state: [Block; 16] = from_fn(|word| match word {
+        0..8 => Block::splat_word(key[word]),
+        8..12 => Block::splat_word(IV[word - 8]),
+        12 => counters,
+        13 => Block::ZERO,
+        14 => Block::splat_word(length as u32),
+        _ => Block::splat_word(FLAGS),
+    });
+    let order = round(&mut state, message, from_fn(|place| place));
+    let order = round(&mut state, message, order);
+    let order = round(&mut state, message, order);
+    let order = round(&mut state, message, order);
+    let order = round(&mut state, message, order);
+    let order = round(&mut state, message, order);
+    round(&mut state, message, order);
+
+    let mut outputs = Outputs::default();
+    for quarter in 0..4 {
+        let words = from_fn(|i| match 4 * quarter + i {
+            word @ 0..8 => state[word] ^ state[word + 8],
+            word => state[word] ^ Block::splat_word(key[word - 8]),
+        });
+        outputs.iter_mut().zip(transpose::words(words)).for_each(|(lane, block)| lane[quarter] = block);
+    }
+    outputs
+}
+
+fn to_words<const N: usize>(bytes: &[u8]) -> [u32; N] {
+    from_fn(|word| u32::from_le_bytes(bytes.as_chunks().0[word]))
+}
+
+/// The output stream for one key and one message of 32 bytes. Any part of it can be had without those before.
+#[derive(Zeroize)]
+pub struct Stream {
+    key: [u32; 8],
+    message: [u32; 8],
+}
+
+impl Stream {
+    pub const PIECE_BLOCKS: usize = 16;
+
+    /// One seed gives unrelated streams in different domains.
+    pub fn new(domain: &Domain, seed: &Seed) -> Self {
+        Self { key: to_words(seed), message: to_words(domain.as_bytes()) }
+    }
+
+    /// A stream has 2^30 pieces, which is 256 GiB.
+    pub fn piece(&self, index: usize) -> [Block; Self::PIECE_BLOCKS] {
+        let message = from_fn(|word| self.message.get(word).map_or(Block::ZERO, |&word| Block::splat_word(word)));
+        let counters = Block::from_words(from_fn(|lane| (4 * index + lane) as u32));
+        let outputs = compress(&self.key, &message, size_of_val(&self.message), counters);
+        from_fn(|block| outputs[block / 4][block % 4])
+    }
+}
+
+/// A random oracle on a tweak and up to three blocks.
+pub struct Oracle([u32; 8]);
+
+impl Oracle {
+    pub fn new(domain: &Domain) -> Self {
+        Self(to_words(&domain.hash::<32>(0, b"oracle key")))
+    }
+
+    /// The first `OUT` blocks, at most four, of the hash of each tweak and its `IN` blocks.
+    pub fn hash_all<const IN: usize, const OUT: usize>(
+        &self,
+        count: usize,
+        query: impl Fn(usize) -> (u64, [Block; IN]),
+    ) -> Vec<[Block; OUT]> {
+        let mut hashes = Vec::with_capacity(count + 3);
+        for first in (0..count).step_by(4) {
+            let outputs = self.hash_four(from_fn(|lane| query((first + lane).min(count - 1))), 0);
+            hashes.extend(outputs.iter().map(|output| from_fn(|block| output[block])));
+        }
+        hashes.truncate(count);
+        hashes
+    }
+
+    /// Fills `pads` with hashes of `length` bytes each, which is not 0.
+    pub fn fill(&self, pads: &mut [u8], length: usize, query: impl Fn(usize) -> (u64, [Block; 1])) {
+        let count = pads.len() / length;
+        for (group, pads) in pads.chunks_mut(4 * length).enumerate() {
+            let queries = from_fn(|lane| query((4 * group + lane).min(count - 1)));
+            for start in (0..length).step_by(64) {
+                let outputs = self.hash_four(queries, start / 64);
+                for (pad, output) in pads.chunks_mut(length).zip(&outputs) {
+                    for (part, block) in pad[start..].chunks_mut(Block::BYTES).zip(output) {
+                        match part.as_chunks_mut().0 {
+                            [whole] => *whole = block.to_bytes(),
+                            _ => part.iter_mut().zip(block.to_bytes()).for_each(|(byte, from)| *byte = from),
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn hash_four<const IN: usize>(&self, queries: [(u64, [Block; IN]); 4], counter: usize) -> Outputs {
+        let mut message = [Block::ZERO; 16];
+        let quarters = message.as_chunks_mut().0;
+        quarters[0] = transpose::words(from_fn(|lane| Block::from_u128(queries[lane].0.into())));
+        for (block, quarter) in quarters[1..=IN].iter_mut().enumerate() {
+            *quarter = transpose::words(from_fn(|lane| queries[lane].1[block]));
+        }
+        compress(&self.0, &message, Block::BYTES * (1 + IN), Block::splat_word(counter as u32))
+    }
+}

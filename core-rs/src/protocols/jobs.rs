@@ -1,0 +1,13 @@
+//! Every pure job that a run may hand to its host, so that a helper can find it by name.
+
+use crate::link::Job;
+use crate::ot::extension::block;
+use crate::{Error, Result};
+
+const JOBS: &[Job] = &[block::RECEIVING, block::SENDING];
+
+/// `input` is trusted: it comes from a run of this same program.
+pub fn run_job(name: &str, input: &[u8]) -> Result<Vec<u8>> {
+    let job = JOBS.iter().find(|job| job.name == name);
+    Ok((job.ok_or_else(|| Error::InvalidInput(format!("No job is called “{name}”.")))?.run)(input))
+}

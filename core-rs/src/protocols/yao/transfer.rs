@@ -1,0 +1,76 @@
+//! Bob's input labels. The transfer draws each label for 0, so Alice sends one block a wire in place of two.
+
+use std::cell::RefCell;
+
+use zeroize::Zeroizing;
+
+use crate::garble::Blueprint;
+use crate::link::{Bytes, Link, Step};
+use crate::ot::SemiHonest;
+use crate::ot::extension::forms::{Form, Store};
+use crate::ot::extension::{self, Extent, Receiver, Sender};
+use crate::primitives::Block;
+use crate::primitives::bytes::pack_bits;
+use crate::protocols::PhasePlan;
+use crate::{Party, Result};
+
+const BASE_TRANSFERS: &str = "base transfers";
+const TRANSFER: &str = "oblivious transfer";
+
+/// Gives what `give` makes of a range of wires, and gathers the labels.
+struct Wires<F> {
+    give: F,
+    labels: RefCell<Zeroizing<Vec<Block>>>,
+}
+
+impl<F: Fn(std::ops::Range<usize>) -> Vec<u8>> Wires<F> {
+    fn new(count: usize, give: F) -> Self {
+        Self { give, labels: RefCell::new(Zeroizing::new(Vec::with_capacity(count))) }
+    }
+}
+
+impl<F: Fn(std::ops::Range<usize>) -> Vec<u8>> Store for Wires<F> {
+    async fn give(&self, first: u64, count: usize) -> Bytes {
+        Bytes::new((self.give)(first as usize..first as usize + count))
+    }
+
+    async fn take(&self, _: u64, messages: &[u8]) {
+        self.labels.borrow_mut().extend(messages.as_chunks().0.iter().copied().map(Block::from_bytes));
+    }
+}
+
+/// If Bob has no input, there is nothing to do.
+pub fn plan(wires: usize) -> Vec<PhasePlan> {
+    let transfer = Extent::new(SemiHonest, wires as u64, Block::BYTES).cost(Party::Alice)
+        + Form::Correlated.answer_cost(Party::Alice, wires as u64, Block::BYTES);
+    let phases =
+        [PhasePlan::new(BASE_TRANSFERS, extension::setup_cost(Party::Alice)), PhasePlan::new(TRANSFER, transfer)];
+    phases.into_iter().filter(|_| wires > 0).collect()
+}
+
+/// The labels for 0 of Bob's wires.
+pub async fn offer(link: &Link, blueprint: &Blueprint) -> Result<Vec<Block>> {
+    let count = blueprint.inputs.bob.len();
+    let difference = |wire| {
+        if link.deviates(Step::SpoilLabel { circuit: blueprint.id, wire }) { !blueprint.delta } else { blueprint.delta }
+    };
+    let wires = Wires::new(count, |wires| wires.flat_map(|wire| difference(wire).to_bytes()).collect());
+    if count > 0 {
+        link.phase(BASE_TRANSFERS).await;
+        let mut sender = Sender::open(link, SemiHonest).await?;
+        link.phase(TRANSFER).await;
+        sender.transfer(Form::Correlated, count as u64, Block::BYTES, &wires).await?;
+    }
+    Ok(std::mem::take(&mut wires.labels.borrow_mut()))
+}
+
+pub async fn choose(link: &Link, input: &[bool]) -> Result<Zeroizing<Vec<Block>>> {
+    let wires = Wires::new(input.len(), |wires| pack_bits(&input[wires]));
+    if !input.is_empty() {
+        link.phase(BASE_TRANSFERS).await;
+        let mut receiver = Receiver::open(link, SemiHonest).await?;
+        link.phase(TRANSFER).await;
+        receiver.transfer(Form::Correlated, input.len() as u64, Block::BYTES, &wires).await?;
+    }
+    Ok(wires.labels.into_inner())
+}

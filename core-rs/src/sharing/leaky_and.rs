@@ -1,0 +1,98 @@
+//! Leaky AND triples, in the form that Katz, Ranellucci, Rosulek and Wang (2018) give to those of Wang, Ranellucci and
+//! Katz (2017). A triple is always right, or the run ends; but a cheater can try to guess the other party's share of x,
+//! and is caught if it guesses wrong.
+//!
+//! From random bits x, y and r, the parties get XOR shares S of (x·y ⊕ r)·(Δ_A ⊕ Δ_B) with half a garbled gate each
+//! way. One bit of Δ_A ⊕ Δ_B is known to be 1, so that bit of S gives d = x·y ⊕ r, and z = r ⊕ d. If d is right, the
+//! shares of S ⊕ d·(Δ_A ⊕ Δ_B) are equal; making them so for a wrong d takes the other party's Δ.
+
+use zeroize::Zeroizing;
+
+use super::{Authenticator, Share};
+use crate::link::Step;
+use crate::link::cost::{self, Cost};
+use crate::primitives::bytes::{pack_bits, unpack_bits, xor};
+use crate::primitives::{Block, Oracle, Prg};
+use crate::tools::commitment::{self, Names};
+use crate::{Check, Result};
+
+pub const ROUNDS: u32 = 4;
+
+const NAMES: Names =
+    Names { commitment: "triple check commitment", opening: "triple check", check: Check::EqualityCommitment };
+/// So many half gates are one frame.
+const PER_MESSAGE: usize = 1 << 13;
+
+pub fn cost(count: usize) -> Cost {
+    let bytes = Block::BYTES as u64 * count as u64 + count.div_ceil(8) as u64 + 4 * 32;
+    let work = |party| {
+        cost::in_batches(count as u64, PER_MESSAGE, |count| {
+            Cost::of(party, 0, cost::hashes(2 * count as u64) + cost::hashes(count as u64))
+        })
+    };
+    Cost::both(|party| Cost::of(party, bytes, 0) + work(party))
+}
+
+/// Turns each random [x, y, r] into [x, y, x·y]. It gives coins that were tossed after the triples were fixed.
+pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Share; 3]]) -> Result<Prg> {
+    let (link, delta, domain) = (authenticator.link(), authenticator.delta(), authenticator.fresh_domain());
+    let [my_oracle, their_oracle] = [link.me(), link.peer()].map(|garbler| Oracle::new(&domain.party(garbler)));
+
+    // As a garbler each party shares the peer's bit of x times its own share of y·(Δ_A ⊕ Δ_B), and as an evaluator the
+    // other way round.
+    let garbling = async {
+        let mut sums = Zeroizing::new(Vec::with_capacity(triples.len()));
+        for triples in triples.chunks(PER_MESSAGE) {
+            let query = |at: usize| {
+                (
+                    (sums.len() + at / 2) as u64,
+                    [triples[at / 2][0].key ^ delta.times_lowest_bit_of(Block::from_u128(at as u128))],
+                )
+            };
+            let hashes = Zeroizing::new(my_oracle.hash_all::<1, 1>(2 * triples.len(), query));
+            let mut message = Vec::with_capacity(Block::BYTES * triples.len());
+            for ([x, y, r], [[zero], [one]]) in triples.iter().zip(hashes.as_chunks().0) {
+                let y = y.times_both_deltas(delta);
+                message.extend_from_slice(&(*zero ^ *one ^ y).to_bytes());
+                sums.push(*zero ^ y.times_lowest_bit_of(x.mac) ^ r.times_both_deltas(delta));
+            }
+            link.send("half gates", &message).await?;
+            link.worked(cost::hashes(2 * triples.len() as u64)).await;
+        }
+        Ok(sums)
+    };
+    let evaluating = async {
+        let mut sums = Zeroizing::new(Vec::with_capacity(triples.len()));
+        for triples in triples.chunks(PER_MESSAGE) {
+            let hashes =
+                their_oracle.hash_all::<1, 1>(triples.len(), |at| ((sums.len() + at) as u64, [triples[at][0].mac]));
+            let message = link.receive("half gates", Block::BYTES * triples.len()).await?;
+            for (([x, ..], [hash]), row) in triples.iter().zip(Zeroizing::new(hashes).iter()).zip(message.arrays()) {
+                sums.push(*hash ^ Block::from_bytes(*row).times_lowest_bit_of(x.mac));
+            }
+            link.worked(cost::hashes(triples.len() as u64)).await;
+        }
+        Ok(sums)
+    };
+    let (mut sums, evaluated) = link.duplex(garbling, evaluating).await?;
+    sums.iter_mut().zip(evaluated.iter()).for_each(|(sum, other)| *sum ^= *other);
+
+    let mut mine = pack_bits(&sums.iter().map(|sum| sum.to_bytes()[0] & 0b10 != 0).collect::<Vec<_>>());
+    mine[0] ^= u8::from(link.deviates(Step::SpoilTriple));
+    let theirs = link.exchange("triple corrections", &mine, mine.len()).await?;
+    let one = authenticator.one();
+    for (([_, _, r], sum), (mine, theirs)) in
+        triples.iter_mut().zip(sums.iter_mut()).zip(unpack_bits(&mine).zip(unpack_bits(theirs.bytes())))
+    {
+        let d = Block::from_u128((mine ^ theirs).into());
+        *r ^= one.times(d);
+        *sum ^= delta.times_lowest_bit_of(d);
+    }
+
+    // Each commits before either opens. Shown the other's hash first, a cheater could find its few guesses by trial.
+    let (digest, coin) =
+        (domain.purpose("triple check").hasher().update_blocks(&sums).finish(), link.prg().bytes::<32>());
+    let theirs = commitment::exchange(link, &domain, &NAMES, [digest, coin].as_flattened()).await?;
+    Check::TripleCheck.require(theirs.arrays()[0] == digest || link.deviates(Step::IgnoreDisagreement))?;
+    Ok(Prg::new(&domain.purpose("buckets"), &xor(&coin, &theirs.arrays()[1])))
+}

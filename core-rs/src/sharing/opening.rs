@@ -1,0 +1,88 @@
+//! Reveals authenticated bits. A party sends its own bits, and in place of their MACs one hash of them all.
+
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+use super::{Authenticator, Share};
+use crate::link::cost::Cost;
+use crate::link::{Link, Step};
+use crate::primitives::bytes::{pack_bits, unpack_bits};
+use crate::primitives::{Block, Hasher};
+use crate::{Check, Party, Result};
+
+const DIGEST_BYTES: usize = 32;
+
+/// Of showing so many bits to the peer, with no MACs yet.
+pub fn bits_cost(party: Party, bits: usize) -> Cost {
+    Cost::of(party, bits.div_ceil(8) as u64, 0)
+}
+
+/// Of the last step, in which each party shows so many bits and its hash.
+pub fn final_cost(bits: impl Fn(Party) -> usize) -> Cost {
+    Cost::both(|party| bits_cost(party, bits(party)) + Cost::of(party, DIGEST_BYTES as u64, 0))
+}
+
+/// Openings whose MACs are still to be checked.
+#[must_use = "nothing that was opened may be trusted until `finish` has passed"]
+pub struct Opening<'a> {
+    link: &'a Link,
+    delta: Zeroizing<Block>,
+    sent: Hasher,
+    expected: Hasher,
+}
+
+impl<'a> Opening<'a> {
+    pub fn new(authenticator: &mut Authenticator<'a>) -> Self {
+        let (link, domain) = (authenticator.link(), authenticator.fresh_domain().purpose("opened macs"));
+        let [sent, expected] = [link.me(), link.peer()].map(|party| domain.party(party).hasher());
+        Self { link, delta: Zeroizing::new(authenticator.delta()), sent, expected }
+    }
+
+    /// Opens bits to both parties, each as the lowest bit of a block. The peer may have lied, so until
+    /// [`Self::finish`] nothing may be sent that depends on them, unless it is masked.
+    pub async fn unchecked(&mut self, shares: &[Share]) -> Result<Vec<Block>> {
+        let message = self.show(shares, |index| Step::FlipShare { index });
+        let theirs = self.link.exchange("opened bits", &message, message.len()).await?;
+        Ok(self.read(shares, theirs.bytes()))
+    }
+
+    /// Opens these bits to both parties, and checks them together with all before.
+    pub async fn finish(self, shares: &[Share]) -> Result<Vec<Block>> {
+        self.conclude(shares, shares, |index| Step::FlipShare { index }).await
+    }
+
+    /// The same for outputs, of which each party gets its own.
+    pub async fn finish_with_outputs(self, theirs: &[Share], mine: &[Share]) -> Result<Vec<bool>> {
+        let bits = self.conclude(theirs, mine, |wire| Step::LieAboutOutput { wire }).await?;
+        Ok(bits.into_iter().map(Block::lowest_bit).collect())
+    }
+
+    async fn conclude(mut self, theirs: &[Share], mine: &[Share], lie: fn(usize) -> Step) -> Result<Vec<Block>> {
+        let message = [self.show(theirs, lie), self.sent.finish().to_vec()].concat();
+        let received =
+            self.link.exchange("authenticated bits", &message, mine.len().div_ceil(8) + DIGEST_BYTES).await?;
+        let (bits, digest) = received.bytes().split_at(mine.len().div_ceil(8));
+        let opened = self.read(mine, bits);
+        let is_authentic: bool = self.expected.finish().ct_eq(digest).into();
+        Check::ShareMac.require(is_authentic || self.link.deviates(Step::IgnoreDisagreement))?;
+        Ok(opened)
+    }
+
+    fn show(&mut self, shares: &[Share], lie: fn(usize) -> Step) -> Vec<u8> {
+        self.sent.update_blocks(&Zeroizing::new(shares.iter().map(|share| share.mac).collect::<Vec<_>>()));
+        pack_bits(
+            &shares
+                .iter()
+                .enumerate()
+                .map(|(index, share)| share.bit() ^ self.link.deviates(lie(index)))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    fn read(&mut self, shares: &[Share], their_bits: &[u8]) -> Vec<Block> {
+        let their_bits = || unpack_bits(their_bits).map(|bit| Block::from_u128(bit.into()));
+        let macs = shares.iter().zip(their_bits()).map(|(share, bit)| share.key ^ self.delta.times_lowest_bit_of(bit));
+        self.expected.update_blocks(&Zeroizing::new(macs.collect::<Vec<_>>()));
+        shares.iter().zip(their_bits()).map(|(share, bit)| (share.mac & Block::ONE) ^ bit).collect()
+    }
+}

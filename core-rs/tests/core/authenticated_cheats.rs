@@ -1,0 +1,167 @@
+//! A cheating peer for every check of `wrk-2017` and `tinyot`, in either role.
+
+use cutchoose_core::circuit::builtins;
+use cutchoose_core::lab;
+use cutchoose_core::lab::Cheat::*;
+use cutchoose_core::link::Step;
+use cutchoose_core::sharing::buckets::Buckets;
+use cutchoose_core::{Audience, Check, Error, Party, PerParty};
+
+use crate::duel::Duel;
+use crate::harness::{Match, bits, editing, recording, together};
+
+const BOTH: [&str; 2] = ["wrk-2017", "tinyot"];
+
+fn duels() -> impl Iterator<Item = Duel> {
+    BOTH.into_iter().flat_map(|protocol| Party::BOTH.map(|cheater| Duel::revealing(protocol, cheater, Audience::Both)))
+}
+
+#[test]
+fn an_identity_or_no_point_at_all_in_the_base_transfers() {
+    for duel in duels() {
+        duel.assert_edit_caught(Check::OtSetup, "base transfers", |bytes| bytes[..32].fill(0));
+        for start in [0, 32, 64] {
+            let malformed = Error::Malformed { message: "base transfers", problem: "holds an invalid group element" };
+            duel.assert_always(malformed, || editing("base transfers", move |bytes| bytes[start..][..32].fill(0xff)));
+        }
+    }
+}
+
+#[test]
+fn inconsistent_columns_or_any_change_to_them_or_to_their_check() {
+    for duel in duels() {
+        duel.assert_caught(Check::OtConsistency, InconsistentColumns);
+        // A column, the padding, the hash of the choices, the zeros after it, and the digest.
+        let end = 3 * 128 * 16;
+        for byte in [100, end - 1, end, end + 23, end + 31, end + 63] {
+            duel.assert_flip_caught(Check::OtConsistency, "extension columns", byte);
+        }
+    }
+}
+
+#[test]
+fn a_bad_triple() {
+    for duel in duels() {
+        duel.assert_caught(Check::TripleCheck, BadTriple);
+        duel.assert_edit_caught(Check::TripleCheck, "half gates", |bytes| {
+            bytes.iter_mut().for_each(|byte| *byte ^= 0x10)
+        });
+        duel.assert_flip_caught(Check::EqualityCommitment, "triple check", 40);
+        duel.assert_flip_caught(Check::EqualityCommitment, "triple check", 70);
+    }
+}
+
+/// That is the leak which the buckets remove.
+#[test]
+fn one_spoiled_half_gate_passes_half_of_the_time_and_changes_nothing_if_it_does() {
+    let mut duel = Duel::new("tinyot", Party::Alice);
+    let passed = (0..60).filter(|&seed| {
+        duel.game.seed = seed;
+        let result = duel.against(8, editing("half gates", |bytes| bytes[5] ^= 1)).result.unwrap();
+        assert!([Ok(bits(13, 5)), Err(Error::Cheating(Check::TripleCheck))].contains(&result));
+        result.is_ok()
+    });
+    assert!((18..=42).contains(&passed.count()));
+}
+
+#[test]
+fn a_flipped_share_in_each_opening() {
+    for duel in duels() {
+        duel.assert_caught(Check::ShareMac, FlippedShare);
+        let (hook, transcript) = recording();
+        duel.against(0, hook);
+        let is_opening = |name: &str| ["opened bits", "authenticated bits"].contains(&name);
+        for target in 0..transcript.take().iter().filter(|(name, _)| is_opening(name)).count() {
+            duel.assert_always(Error::Cheating(Check::ShareMac), || {
+                let mut seen = 0;
+                let flip = move |step, bytes: &mut Vec<u8>| {
+                    if matches!(step, Step::Send(name) if is_opening(name)) {
+                        bytes[0] ^= u8::from(seen == target);
+                        seen += 1;
+                    }
+                };
+                // With any cheat that does not apply, the cheater goes on although its own checks fail.
+                together(Box::new(flip), lab::hook(vec![FalseDelta]))
+            });
+        }
+    }
+}
+
+#[test]
+fn tinyot_shows_no_share_of_an_output_before_the_macs_have_passed() {
+    let game = Match::new("tinyot", builtins::add(4).unwrap(), 40, Audience::Both);
+    let (hook, transcript) = recording();
+    let liar = together(editing("opened bits", |bytes| bytes[0] ^= 1), lab::hook(vec![FalseDelta]));
+    game.play(PerParty { alice: bits(1, 4), bob: bits(2, 4) }, PerParty { alice: Some(liar), bob: Some(hook) });
+    // The last that he sent is a hash alone.
+    assert_eq!(transcript.take().pop().map(|(name, bytes)| (name, bytes.len())), Some(("authenticated bits", 32)));
+}
+
+#[test]
+fn a_lie_about_the_output() {
+    for duel in duels() {
+        duel.assert_caught(Check::ShareMac, FalseOutput { bit: 3 });
+    }
+    let duel = Duel::new("wrk-2017", Party::Bob);
+    duel.assert_flip_caught(Check::OutputMac, "masked outputs", 0);
+    duel.assert_flip_caught(Check::OutputMac, "masked outputs", 20);
+}
+
+#[test]
+fn a_gate_that_is_corrupt_in_every_row_or_a_false_label() {
+    let duel = Duel::new("wrk-2017", Party::Alice);
+    duel.assert_caught(Check::GarbledRow, CorruptRows { gate: 3, rows: vec![0, 1, 2, 3] });
+    // Every byte of a MAC counts: the last of each row here.
+    duel.assert_edit_caught(Check::GarbledRow, "garbled rows", |bytes| {
+        (0..4).for_each(|row| bytes[22 * row + 21] ^= 0x80)
+    });
+    duel.assert_flip_caught(Check::GarbledRow, "input labels", 9);
+    duel.assert_flip_caught(Check::GarbledRow, "input labels", 0);
+}
+
+/// In a plain garbled circuit, the row that Bob opens would tell his input.
+#[test]
+fn one_corrupt_row_stops_bob_one_time_in_four_whatever_his_input() {
+    let mut game = Match::new("wrk-2017", builtins::add(1).unwrap(), 40, Audience::Bob);
+    let first = game.honest(bits(0, 1), bits(0, 1));
+    game.kept = PerParty::from_fn(|party| first[party].kept.clone());
+    for input in [0, 1] {
+        let stopped = (1..=400).filter(|&seed| {
+            game.seed = seed;
+            let cheat = lab::hook(vec![CorruptRows { gate: 0, rows: vec![2] }]);
+            let result = game
+                .with_cheater(PerParty { alice: bits(1, 1), bob: bits(input, 1) }, Party::Alice, cheat)
+                .bob
+                .result
+                .unwrap();
+            assert!([Ok(bits(1 + input, 2)), Err(Error::Cheating(Check::GarbledRow))].contains(&result));
+            result.is_err()
+        });
+        // 100, give or take three standard deviations of 8.7.
+        assert!((74..=126).contains(&stopped.count()));
+    }
+}
+
+#[test]
+fn bucket_sizes_change_where_wang_ranellucci_and_katz_say() {
+    let size = |gates| Buckets::new(gates, 40).size;
+    assert_eq!([3000, 3100, 6400].map(size), [5, 4, 4]);
+    assert_eq!([300, 320].map(size), [6, 5]);
+    assert_eq!([1, 1_000_000, 1_000_000_000].map(size), [40, 4, 5]);
+}
+
+#[test]
+fn a_circuit_of_several_batches_on_a_used_connection() {
+    for protocol in BOTH {
+        let mut game = Match::new(protocol, builtins::multiply(190).unwrap(), 40, Audience::Both);
+        let [a, b] = [u64::MAX, 0x1234_5678_9abc_def1].map(u128::from);
+        let wide = |value: u128, width: usize| [bits(value, 128), vec![false; width - 128]].concat();
+        let first = game.honest(wide(a, 190), wide(b, 190));
+        game.assert_as_planned(&first, protocol);
+
+        (game.seed, game.helpers, game.kept) = (1, 2, PerParty::from_fn(|party| first[party].kept.clone()));
+        let second = game.honest(wide(a, 190), wide(b, 190));
+        assert_eq!([first.bob.output(), second.alice.output()], [wide(a * b, 380), wide(a * b, 380)]);
+        assert_eq!(second.alice.phases[0].bytes_sent, 0);
+    }
+}

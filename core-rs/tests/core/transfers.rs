@@ -1,0 +1,228 @@
+//! Oblivious transfer of every method and form, against plain selection.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use cutchoose_core::lab::{self, Cheat};
+use cutchoose_core::link::{Hook, Step};
+use cutchoose_core::ot::extension::forms::Form;
+use cutchoose_core::primitives::bytes::pack_bits;
+use cutchoose_core::protocols::Computation;
+use cutchoose_core::protocols::transfer::{Method, Transfer};
+use cutchoose_core::{Check, Error, Party, PerParty};
+use proptest::prelude::*;
+
+use crate::harness::{Match, Outcome, editing, prg, recording, seeded};
+
+const FORMS: [Form; 3] = [Form::General, Form::Correlated, Form::Random];
+
+/// Alice sends.
+struct Game {
+    transfer: Transfer,
+    game: Match,
+    choices: Vec<bool>,
+    given: Vec<u8>,
+}
+
+impl Game {
+    fn new(method: Method, form: Form, count: usize, message_bytes: usize, seed: u64) -> Self {
+        let transfer = Transfer {
+            method,
+            form,
+            sender: Party::Alice,
+            count: count as u64,
+            message_bytes,
+            statistical_security: 40,
+        };
+        let mut prg = prg(seed);
+        let choices = (0..count).map(|_| prg.bit()).collect();
+        let given = (0..count * form.strings_sent() * message_bytes).map(|_| prg.bytes::<1>()[0]).collect();
+        Self { transfer, game: Match { seed, ..Match::of(Computation::transfer(transfer).unwrap()) }, choices, given }
+    }
+
+    /// Each party's outcome, and all that its host was handed.
+    fn play(&mut self, hooks: PerParty<Option<Hook>>) -> (PerParty<Outcome>, PerParty<Vec<u8>>) {
+        let taken = Rc::new(RefCell::new(PerParty::<Vec<u8>>::default()));
+        let (sink, each) = (taken.clone(), self.transfer.form.strings_sent() * self.transfer.message_bytes);
+        let (mut choices, mut given) = (VecDeque::from(self.choices.clone()), VecDeque::from(self.given.clone()));
+        self.game.host = RefCell::new(Box::new(move |party, name, input| {
+            if name == "take" {
+                sink.borrow_mut()[party].extend(input);
+                return Vec::new();
+            }
+            let count = u32::from_le_bytes(input.try_into().unwrap()) as usize;
+            match party {
+                Party::Alice => given.drain(..count * each).collect(),
+                Party::Bob => pack_bits(&choices.drain(..count).collect::<Vec<_>>()),
+            }
+        }));
+        (self.game.play(PerParty::default(), hooks), taken.take())
+    }
+
+    /// Both messages of each transfer.
+    fn pairs(&self, taken: &[u8]) -> Vec<u8> {
+        let length = self.transfer.message_bytes;
+        let with_second = |(first, difference): (&[u8], &[u8])| {
+            [first, &first.iter().zip(difference).map(|(a, b)| a ^ b).collect::<Vec<_>>()].concat()
+        };
+        match self.transfer.form {
+            Form::General => self.given.clone(),
+            Form::Correlated => taken.chunks(length).zip(self.given.chunks(length)).flat_map(with_second).collect(),
+            Form::Random => taken.to_vec(),
+        }
+    }
+
+    #[track_caller]
+    fn assert_right(&mut self) -> (PerParty<Outcome>, Vec<u8>) {
+        let (outcomes, taken) = self.play(PerParty::default());
+        assert_eq!([outcomes.alice.output(), outcomes.bob.output()], [[]; 2]);
+        let (pairs, length) = (self.pairs(&taken.alice), self.transfer.message_bytes);
+        assert_eq!(pairs.len(), 2 * length * self.choices.len());
+        let chosen = pairs
+            .chunks(2 * length)
+            .zip(&self.choices)
+            .flat_map(|(pair, &bit)| &pair[usize::from(bit) * length..][..length]);
+        assert!(taken.bob.iter().eq(chosen), "{:?}", self.transfer);
+        (outcomes, pairs)
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn extensions_of_any_size_give_the_chosen_messages(
+        method in prop::sample::select(&[Method::SemiHonest, Method::Malicious]),
+        form in prop::sample::select(&FORMS),
+        count in prop_oneof![0..300_usize, 15_990..16_400_usize, 40_000..41_000_usize],
+        length in 1..80_usize,
+        helpers in 0..9_usize,
+        seed: u64,
+    ) {
+        let mut game = Game::new(method, form, count, length, seed);
+        game.game.helpers = helpers;
+        game.assert_right();
+    }
+}
+
+#[test]
+fn helpers_take_jobs_and_change_no_byte() {
+    // Long messages make many small blocks: more than the receiver may run ahead.
+    let [alone, helped] = [0, 7].map(|helpers| {
+        let mut game = Game::new(Method::Malicious, Form::General, 330, 1 << 17, 1);
+        game.game.helpers = helpers;
+        game.assert_right().0
+    });
+    for party in Party::BOTH {
+        assert!(alone[party].frames_sent == helped[party].frames_sent);
+        assert_eq!((alone[party].jobs_lent, helped[party].jobs_lent > 20), (0, true));
+    }
+}
+
+#[test]
+fn base_transfers_give_the_chosen_messages() {
+    Game::new(Method::NaorPinkas, Form::General, 37, 16, 1).assert_right();
+    for (method, form) in
+        [Method::NaorPinkasStandard, Method::Asharov, Method::MasnyRindal].iter().flat_map(|&m| FORMS.map(|f| (m, f)))
+    {
+        Game::new(method, form, 37, 16, 1).assert_right();
+    }
+}
+
+#[test]
+fn plans_match_what_transfers_do() {
+    for method in
+        [Method::SemiHonest, Method::Malicious, Method::NaorPinkas, Method::NaorPinkasStandard, Method::Asharov]
+    {
+        let count = if matches!(method, Method::SemiHonest | Method::Malicious) { 20_000 } else { 20 };
+        let mut game = Game::new(method, Form::General, count, 16, 2);
+        let outcomes = game.assert_right().0;
+        game.game.assert_as_planned(&outcomes, &format!("{method:?}"));
+    }
+}
+
+#[test]
+fn the_bytes_are_those_of_table_2() {
+    for (form, strings) in FORMS.into_iter().zip([2, 1, 0]) {
+        let outcomes = Game::new(Method::SemiHonest, form, 1 << 16, 10, 3).assert_right().0;
+        assert_eq!(Party::BOTH.map(|party| outcomes[party].phases[1].bytes_sent), [(strings * 10) << 16, 16 << 16]);
+    }
+}
+
+#[test]
+fn later_runs_use_the_same_base_transfers_and_never_the_same_pads() {
+    for method in [Method::SemiHonest, Method::Malicious] {
+        let mut game = Game::new(method, Form::Random, 17_000, 16, 4);
+        let mut pads = std::collections::BTreeSet::new();
+        for run in 0..3 {
+            game.game.seed += 1;
+            let (outcomes, pairs) = game.assert_right();
+            assert_eq!(outcomes.bob.phases[0].bytes_received == 0, run > 0);
+            game.game.kept = PerParty::from_fn(|party| outcomes[party].kept.clone());
+            pads.extend(pairs.as_chunks::<16>().0.iter().copied());
+        }
+        assert_eq!(pads.len(), 3 * 2 * 17_000);
+    }
+}
+
+#[test]
+fn semi_honest_base_transfers_never_serve_a_malicious_extension() {
+    let first = Game::new(Method::SemiHonest, Form::Random, 1, 16, 5).assert_right().0;
+    let mut game = Game::new(Method::Malicious, Form::Random, 1, 16, 6);
+    game.game.kept = PerParty::from_fn(|party| first[party].kept.clone());
+    assert!(game.assert_right().0.bob.phases[0].bytes_received > 0);
+}
+
+#[test]
+fn equal_choices_give_unrelated_columns_in_every_block() {
+    let mut game = Game::new(Method::SemiHonest, Form::Random, 2 << 14, 16, 7);
+    game.choices.fill(false);
+    let (hook, transcript) = recording();
+    game.play(PerParty { alice: None, bob: Some(hook) });
+    let columns: std::collections::BTreeSet<_> =
+        transcript.take()[1..].iter().flat_map(|(_, bytes)| bytes.as_chunks::<16>().0.to_vec()).collect();
+    assert_eq!(columns.len(), 2 << 14);
+}
+
+#[test]
+fn equal_base_queries_get_unrelated_keys() {
+    for method in [Method::Asharov, Method::MasnyRindal] {
+        let repeat = editing("base transfers", |bytes| (1..4).for_each(|point| bytes.copy_within(..32, 32 * point)));
+        let (_, taken) = Game::new(method, Form::Random, 2, 16, 8).play(PerParty { alice: None, bob: Some(repeat) });
+        assert_eq!(std::collections::BTreeSet::from_iter(taken.alice.chunks(16)).len(), 4);
+    }
+}
+
+#[test]
+fn a_receiver_that_knows_both_logarithms_in_the_standard_model() {
+    let equal = editing("transfer queries", |bytes| bytes.copy_within(64..96, 96));
+    let (outcomes, _) =
+        Game::new(Method::NaorPinkasStandard, Form::Random, 2, 16, 9).play(PerParty { alice: None, bob: Some(equal) });
+    assert_eq!(outcomes.alice.error(), Some(Error::Cheating(Check::OtSetup)));
+}
+
+#[test]
+fn an_inconsistent_receiver_gets_no_message_unless_the_extension_is_semi_honest() {
+    let cheat = || PerParty { alice: None, bob: Some(lab::hook(vec![Cheat::InconsistentColumns])) };
+    let (outcomes, taken) = Game::new(Method::Malicious, Form::General, 100, 16, 10).play(cheat());
+    assert_eq!((outcomes.alice.error(), taken.bob.len()), (Some(Error::Cheating(Check::OtConsistency)), 0));
+    assert_eq!(Game::new(Method::SemiHonest, Form::General, 100, 16, 10).play(cheat()).0.alice.error(), None);
+}
+
+#[test]
+fn one_inconsistent_column_passes_just_if_its_bit_of_delta_was_guessed() {
+    let mut game = Game::new(Method::Malicious, Form::Random, 10, 16, 11);
+    let honest = game.assert_right().0;
+    game.game.kept = PerParty::from_fn(|party| honest[party].kept.clone());
+    let passes = |wanted| {
+        let hook = move |step, bytes: &mut Vec<u8>| {
+            bytes.iter_mut().take(usize::from(step == Step::SplitColumn { column: wanted })).for_each(|yes| *yes = 1)
+        };
+        game.play(PerParty { alice: None, bob: Some(Box::new(hook)) }).0.alice.error().is_none()
+    };
+    // What Alice keeps ends in her Δ and the 128 seeds that it picks.
+    let kept = &honest.alice.kept;
+    let delta = &kept[kept.len() - 128 * 32 - 16..][..16];
+    assert_eq!(pack_bits(&(0..128).map(passes).map(|passes| !passes).collect::<Vec<_>>()), delta);
+}

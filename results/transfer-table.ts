@@ -1,0 +1,37 @@
+// The table of oblivious transfers, which the command line and the page both show.
+import type { TransferResult } from './format.js';
+import { formulaBytes, publishedMs } from './ot-paper.js';
+import { describeLink } from './words.js';
+
+export const TRANSFER_HEAD = [
+  'Transfer',
+  'Form',
+  'Link',
+  'Count',
+  'Threads',
+  'Median (ms)',
+  'Range (ms)',
+  'Paper (ms)',
+  'Bytes',
+  'Over table 2',
+];
+
+export const TRANSFER_NOTE =
+  'Messages are 128 bits, and an extension’s time leaves out its base transfers. The paper is Asharov, Lindell, Schneider and Zohner (2013): its table 3 for base transfers, and for extensions its table 4, at 80 bits.';
+
+const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
+
+export function transferRow(result: TransferResult): string[] {
+  const { method, form, link, count, threads, wallMs, bytes } = result;
+  const [paper, formula] = [publishedMs(result), formulaBytes(result)];
+  return [
+    formula === undefined ? method : `${method} extension`,
+    form,
+    describeLink(link),
+    ...[count, threads, wallMs.median].map(whole),
+    `${whole(wallMs.min)}–${whole(wallMs.max)}`,
+    paper === undefined ? '' : whole(paper),
+    whole(bytes),
+    formula === undefined ? '' : `${(100 * (bytes / formula - 1)).toFixed(2)}%`,
+  ];
+}

@@ -1,0 +1,101 @@
+// From the command line's circuits, experiments and flags to the cases to measure.
+import type { Link } from '../../../results/format.js';
+import { PAPERS_COUNT } from '../../../results/ot-paper.js';
+import { thesisAudience } from '../../../results/thesis.js';
+import { requireOneOf } from '../../arguments.js';
+import { invalidInput } from '../../errors.js';
+import { type Audience, protocols } from '../../index.js';
+import { EMP, loadEmp } from './emp.js';
+import { EXPERIMENTS, type Experiment, type ExperimentName } from './experiments.js';
+import type { Case } from './measure.js';
+import type { TransferCase } from './measure-transfers.js';
+import { FAIR_THREADS } from './rig.js';
+import { loadSubject } from './subjects.js';
+
+export interface CaseFlags {
+  protocol?: string[];
+  experiment?: string[];
+  runs: number;
+  statisticalSecurity: number;
+  reveal?: Audience;
+  latency?: number;
+  bandwidth?: number;
+  threads?: number;
+  count?: number;
+  used?: boolean;
+  flights?: boolean;
+}
+
+export const IDS = protocols.map(({ id }) => id);
+export const NAMES = Object.keys(EXPERIMENTS) as ExperimentName[];
+
+/** `all` stands for `usual`, and `more` can only be named. */
+function chosen<T extends string>(lists: string[], flag: string, usual: readonly T[], ...more: T[]): T[] {
+  const items = lists
+    .flatMap((list) => list.split(','))
+    .map((item) => requireOneOf(item.trim(), flag, [...usual, ...more, 'all']));
+  return [...new Set(items.flatMap((item) => (item === 'all' ? usual : [item])))];
+}
+
+function linkOf({ link }: Experiment, flags: CaseFlags): Link {
+  return { latencyMs: flags.latency ?? link?.latencyMs, megabitsPerSecond: flags.bandwidth ?? link?.megabitsPerSecond };
+}
+
+/** Two experiments may share a case. */
+function distinct<T>(cases: T[], identify: (one: T) => unknown): T[] {
+  return [...new Map(cases.map((one) => [JSON.stringify(identify(one)), one])).values()];
+}
+
+async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<Case[]> {
+  const ids = chosen<string>(flags.protocol ?? experiment.protocols ?? ['all'], '--protocol', IDS, EMP.id);
+  const cases: Case[] = [];
+  for (const spec of experiment.specs ?? []) {
+    const common = {
+      spec,
+      ...(await loadSubject(spec)),
+      link: linkOf(experiment, flags),
+      runs: flags.runs,
+      statisticalSecurity: flags.statisticalSecurity,
+      threads: flags.threads ?? FAIR_THREADS,
+      countsFlights: flags.flights ?? experiment.countsFlights ?? false,
+    };
+    for (const id of ids) {
+      const protocol = protocols.find((protocol) => protocol.id === id);
+      const reveal = flags.reveal ?? experiment.reveal ?? thesisAudience(id);
+      const connections = flags.used ? (['used'] as const) : (experiment.connections ?? (['new'] as const));
+      if (protocol) cases.push(...connections.map((connection) => ({ ...common, protocol, reveal, connection })));
+      else
+        cases.push(
+          await loadEmp().then(() => ({ ...common, protocol: EMP, reveal: 'both', connection: 'new' }) as const),
+        );
+    }
+  }
+  return cases;
+}
+
+function transferCases(experiment: Experiment, flags: CaseFlags): TransferCase[] {
+  const { runs, statisticalSecurity } = flags;
+  return (experiment.transfers ?? []).map(({ method, form, count = flags.count ?? PAPERS_COUNT, threads = 1 }) => ({
+    ...{ method, form, count, runs, statisticalSecurity },
+    threads: flags.threads ?? threads,
+    link: linkOf(experiment, flags),
+  }));
+}
+
+export async function planCases(
+  specs: string[],
+  flags: CaseFlags,
+): Promise<{ circuits: Case[]; transfers: TransferCase[] }> {
+  if (specs.includes('-'))
+    throw invalidInput('Each party reads the circuit for itself, so give a file in place of stdin.');
+  const names = chosen(flags.experiment ?? (specs.length > 0 ? [] : ['thesis']), '--experiment', NAMES);
+  const experiments: Experiment[] = [{ specs }, ...names.map((name) => EXPERIMENTS[name])];
+  const circuits = (await Promise.all(experiments.map((experiment) => circuitCases(experiment, flags)))).flat();
+  return {
+    circuits: distinct(circuits, ({ spec, protocol, link, connection }) => [spec, protocol.id, link, connection]),
+    transfers: distinct(
+      experiments.flatMap((experiment) => transferCases(experiment, flags)),
+      (one) => one,
+    ),
+  };
+}

@@ -1,0 +1,42 @@
+// A call to `run`, as a request.
+import { requireOptions } from '../arguments.js';
+import { inputsOf, outputsOf } from '../circuit/circuit.js';
+import type { Party } from '../parties.js';
+import { RUN_OPTIONS, readChoice } from '../protocols.js';
+import { decodeFields } from '../values/decode.js';
+import { encodeFields, requireKnownInputs } from '../values/encode.js';
+import type { OutputValue } from '../values/types.js';
+import type { Engine } from './engine.js';
+import { type Report, toReport } from './report.js';
+import { type Request, readControls } from './request.js';
+
+export interface Outcome {
+  outputs: Record<string, OutputValue>;
+  report: Report;
+}
+
+export function readComputation(options: unknown, party: Party, timeoutMs: number, engine: Engine): Request<Outcome> {
+  const given = requireOptions(options, 'run', RUN_OPTIONS);
+  const choice = readChoice(given);
+  const { circuit, terms } = choice;
+  const { protocol, statisticalSecurity, reveal } = terms;
+  const fields = inputsOf(circuit, party);
+  return {
+    ...readControls(given, timeoutMs),
+    party,
+    engine,
+    agreement: { task: 'computation', circuit: circuit.id, protocol, statisticalSecurity, reveal },
+    input: encodeFields(fields, requireKnownInputs(given.inputs, fields, party)),
+    async prepare(worker) {
+      const plan = await worker.request('prepare', terms);
+      return { plan, cheats: engine.cheatsFor?.(party, choice, plan) ?? [] };
+    },
+    result({ output, snapshot }, plan) {
+      engine.onFinished?.(snapshot);
+      return {
+        outputs: decodeFields(outputsOf(circuit, party, reveal), output),
+        report: toReport(choice, plan, snapshot),
+      };
+    },
+  };
+}

@@ -1,0 +1,50 @@
+// The helpers of one run: workers that share nothing with it, and do its pure jobs.
+import type { Done, Errand } from './messages.js';
+import type { Pool } from './pool.js';
+import type { CoreWorker } from './worker.js';
+
+/** A shorter series of jobs is over before a new worker has started. */
+const FEWEST_JOBS = 8;
+
+export class Crew {
+  readonly #pool: Pool;
+  readonly #onReady: (helpers: number) => void;
+  #vacancies: number;
+  readonly #borrowed: CoreWorker[] = [];
+  /** Those that have started, each with the number of its jobs. */
+  readonly #loads = new Map<CoreWorker, number>();
+
+  constructor(pool: Pool, size: number, onReady: (helpers: number) => void) {
+    this.#pool = pool;
+    this.#vacancies = size;
+    this.#onReady = onReady;
+  }
+
+  /** The run goes on meanwhile. A helper that cannot start is never counted, so the run does without it. */
+  recruitFor(jobs: number): void {
+    for (; jobs >= FEWEST_JOBS && this.#vacancies > 0; this.#vacancies--) this.#recruit().catch(() => {});
+  }
+
+  async run(job: Errand): Promise<Done> {
+    const [helper] = [...this.#loads].reduce((best, other) => (other[1] < best[1] ? other : best));
+    const count = (change: number): unknown => this.#loads.set(helper, (this.#loads.get(helper) ?? 0) + change);
+    count(1);
+    return helper.request('job', job).finally(() => count(-1));
+  }
+
+  /** A helper that is still at work is stopped. */
+  dismiss(): void {
+    this.#vacancies = 0;
+    this.#borrowed.splice(0).forEach((helper) => this.#pool.giveBack(helper));
+  }
+
+  async #recruit(): Promise<void> {
+    const helper = this.#pool.borrow();
+    this.#borrowed.push(helper);
+    await helper.ready();
+    if (!this.#borrowed.includes(helper)) return;
+    await helper.request('ping', undefined);
+    this.#loads.set(helper, 0);
+    if (this.#borrowed.includes(helper)) this.#onReady(this.#loads.size);
+  }
+}
