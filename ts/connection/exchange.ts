@@ -43,6 +43,9 @@ export class Exchange {
       const [finished] = await Promise.all([this.#compute(secrets, onSnapshot), this.#listen()]);
       if (this.#incoming.read !== this.#incoming.received) throw malformed('more than the protocol has');
       return finished;
+    } catch (thrown) {
+      this.#crew.dismiss(toCutChooseError(thrown));
+      throw thrown;
     } finally {
       this.#cancelTimer();
       this.#crew.dismiss();

@@ -103,17 +103,27 @@ export function readChoose(
   const messages: Uint8Array[] = [];
   const give = (count: number): Bytes => packed.slice(asked / 8, Math.ceil((asked += count) / 8));
   const take = (block: Bytes): void => {
-    for (let start = 0; start < block.length; start += shared.maxBytes + 1) {
-      // Whatever a sender put there reads as some message. Refusing one would tell it that this one was chosen.
-      const padded = block.subarray(start, start + shared.maxBytes + 1);
-      messages.push(padded.slice(0, Math.max(0, padded.lastIndexOf(END_MARK))));
-    }
+    for (let start = 0; start < block.length; start += shared.maxBytes + 1)
+      messages.push(unpad(block.slice(start, start + shared.maxBytes + 1)));
   };
   const result = (costs: TransferCosts): { messages: Uint8Array[]; report: TransferReport } => ({
     messages,
     report: shared.report(costs),
   });
   return transferRequest(party, readControls(given, timeoutMs), shared, { give, take }, result);
+}
+
+/**
+ * Whatever a sender put there reads as some message, and takes the same steps. A refusal, or a quicker answer, would
+ * tell it which message was chosen.
+ */
+function unpad(padded: Bytes): Bytes {
+  let length = 0;
+  for (let index = 0; index < padded.length; index++) {
+    const isMark = (((padded[index] ?? 0) ^ END_MARK) - 1) >> 31;
+    length ^= (length ^ index) & isMark;
+  }
+  return padded.subarray(0, length);
 }
 
 function packChoices(given: unknown): { count: number; packed: Bytes } {

@@ -1,4 +1,5 @@
 // The helpers of one run: workers that share nothing with it, and do its pure jobs.
+import type { CutChooseError } from '../errors.js';
 import type { Done, Errand } from './messages.js';
 import type { Pool } from './pool.js';
 import type { CoreWorker } from './worker.js';
@@ -32,9 +33,10 @@ export class Crew {
     return helper.request('job', job).finally(() => count(-1));
   }
 
-  /** A helper that is still at work is stopped. */
-  dismiss(): void {
+  /** A helper that is still at work is stopped, and after a failure they all are, since they have held its secrets. */
+  dismiss(failure?: CutChooseError): void {
     this.#vacancies = 0;
+    if (failure) this.#borrowed.forEach((helper) => helper.destroy(failure));
     this.#borrowed.splice(0).forEach((helper) => this.#pool.giveBack(helper));
   }
 

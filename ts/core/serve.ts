@@ -4,7 +4,18 @@ import * as core from '#core';
 import { isRecord } from '../arguments.js';
 import { toCutChooseError } from '../errors.js';
 import { Driver, type Host } from './driver.js';
-import type { Bytes, CircuitDescription, Done, Failure, Method, Plan, Requests, Terms, ToWorker } from './messages.js';
+import type {
+  Bytes,
+  CircuitDescription,
+  Done,
+  Failure,
+  Finished,
+  Method,
+  Plan,
+  Requests,
+  Terms,
+  ToWorker,
+} from './messages.js';
 
 type Handlers = { [M in Method]: (argument: Requests[M][0]) => Requests[M][1] | Promise<Requests[M][1]> };
 
@@ -60,7 +71,13 @@ export function serve(host: Host): (message: ToWorker) => void {
   async function answer<M extends Method>(method: M, argument: Requests[M][0]): Promise<void> {
     try {
       const value = await handlers[method](argument);
-      const transfer = method === 'job' ? [(value as Done).output.buffer] : [];
+      // Moved and not copied, so that no secret stays behind.
+      const transfer =
+        method === 'job'
+          ? [(value as Done).output.buffer]
+          : method === 'run'
+            ? [(value as Finished).kept.buffer as ArrayBuffer]
+            : [];
       host.post({ kind: 'answer', value, memoryBytes: memory?.buffer.byteLength ?? 0 }, transfer);
     } catch (thrown) {
       host.post({ kind: 'failure', failure: toFailure(thrown) }, []);

@@ -38,5 +38,5 @@ pub fn from_bits(bits: Vec<bool>) -> Vec<u8> {
 
 /// Leaves no copy in the module's memory.
 pub fn to_secret_js(bytes: Vec<u8>) -> js_sys::Uint8Array {
-    zeroize::Zeroizing::new(bytes).as_slice().into()
+    cutchoose_core::primitives::Secret::new(bytes).as_slice().into()
 }

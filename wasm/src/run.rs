@@ -2,11 +2,10 @@
 
 use cutchoose_core::circuit::Circuit;
 use cutchoose_core::link::{CircuitState, Kept, Link, PhaseCounts, Recovery, Ticket};
-use cutchoose_core::primitives::Seed;
+use cutchoose_core::primitives::{Secret, Seed};
 use cutchoose_core::protocols::{self, Protocol, Status};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use zeroize::Zeroizing;
 
 use crate::convert::{from_bits, from_js, throw, to_bits, to_js, to_secret_js};
 
@@ -22,7 +21,7 @@ pub fn catalogue() -> Result<JsValue, JsValue> {
 
 #[wasm_bindgen(js_name = runJob)]
 pub fn run_job(name: &str, input: Vec<u8>) -> Result<js_sys::Uint8Array, JsValue> {
-    protocols::run_job(name, &Zeroizing::new(input)).map(to_secret_js).map_err(throw)
+    protocols::run_job(name, &Secret::new(input)).map(to_secret_js).map_err(throw)
 }
 
 #[wasm_bindgen]
@@ -59,11 +58,11 @@ impl Computation {
         cheats: JsValue,
     ) -> Result<Run, JsValue> {
         let (party, equip) = (from_js(party)?, equipment(cheats)?);
-        let mut seed = Zeroizing::new(Seed::default());
+        let mut seed = Secret::new(Seed::default());
         getrandom::fill(seed.as_mut()).map_err(|_| JsError::new("no secure random generator is available"))?;
         let link = |channel| equip(Link::new(channel, party, transcript, &seed));
         let run = self.0.start(to_bits(input), link).map_err(throw)?;
-        run.mailbox().kept = Kept::decode(&Zeroizing::new(kept));
+        run.mailbox().kept = Kept::decode(&Secret::new(kept));
         Ok(Run { run, output: None })
     }
 }

@@ -7,6 +7,7 @@ use super::Schedule;
 use super::block::Gate;
 use super::netlist::FIRST_INPUT;
 use crate::PerParty;
+use crate::primitives::Erase;
 
 pub struct Walk<'a, W> {
     schedule: &'a Schedule,
@@ -98,9 +99,9 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
     }
 }
 
-impl<W: zeroize::Zeroize> zeroize::Zeroize for Walk<'_, W> {
-    fn zeroize(&mut self) {
-        self.store.zeroize();
-        self.frame.zeroize();
+impl<W: Copy> Erase for Walk<'_, W> {
+    fn erase(&mut self) {
+        self.store.erase();
+        self.frame.erase();
     }
 }

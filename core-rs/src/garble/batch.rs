@@ -3,13 +3,11 @@
 
 use std::array;
 
-use zeroize::Zeroizing;
-
 use super::half_gates::{self, Chunk, GateHash, TABLE_BYTES, tweaks};
 use crate::PerParty;
 use crate::circuit::{Schedule, Walk};
 use crate::primitives::bytes::as_pairs;
-use crate::primitives::{Block, Domain, LANES, Sliced};
+use crate::primitives::{Block, Domain, LANES, Secret, Sliced};
 
 /// One circuit of a batch, as its garbler or its evaluator holds it.
 pub struct Lane<'a> {
@@ -22,8 +20,8 @@ pub struct Lane<'a> {
 pub struct Batch<'a> {
     lanes: usize,
     domains: [Domain; LANES],
-    delta: Zeroizing<Sliced>,
-    walk: Zeroizing<Walk<'a, Sliced>>,
+    delta: Secret<Sliced>,
+    walk: Secret<Walk<'a, Sliced>>,
 }
 
 impl<'a> Batch<'a> {
@@ -33,15 +31,15 @@ impl<'a> Batch<'a> {
         let delta = Sliced::from_lanes(lanes.map(|lane| lane.delta));
         let inputs = PerParty::from_fn(|party| {
             let wires = 0..schedule.input_bits()[party];
-            Zeroizing::new(
+            Secret::new(
                 wires.map(|wire| Sliced::from_lanes(lanes.map(|lane| lane.inputs[party][wire]))).collect::<Vec<_>>(),
             )
         });
         Self {
             lanes: given.len(),
             domains: lanes.map(|lane| lane.domain),
-            delta: Zeroizing::new(delta),
-            walk: Zeroizing::new(Walk::new(schedule, [Sliced::default(), delta], inputs.as_slices())),
+            delta: Secret::new(delta),
+            walk: Secret::new(Walk::new(schedule, [Sliced::default(), delta], inputs.as_slices())),
         }
     }
 
@@ -77,9 +75,9 @@ impl<'a> Batch<'a> {
     }
 
     /// Each circuit's output labels, after the last chunk.
-    pub fn finish(mut self) -> Vec<Zeroizing<Vec<Block>>> {
-        let outputs = Zeroizing::new(self.walk.finish());
-        (0..self.lanes).map(|lane| Zeroizing::new(outputs.iter().map(|wire| wire.to_lanes()[lane]).collect())).collect()
+    pub fn finish(mut self) -> Vec<Secret<Vec<Block>>> {
+        let outputs = Secret::new(self.walk.finish());
+        (0..self.lanes).map(|lane| Secret::new(outputs.iter().map(|wire| wire.to_lanes()[lane]).collect())).collect()
     }
 
     /// Sets each gate's output with `and`, which gets the gate's place in the chunk and its plain and tweaked operands.

@@ -1,13 +1,11 @@
 //! The secrets of one garbled circuit. They all follow from its seed, so showing the seed opens the circuit.
 
-use zeroize::{Zeroize, Zeroizing};
-
 use crate::link::{CircuitId, Link, Step};
-use crate::primitives::{Block, Domain, Prg, Seed};
+use crate::primitives::{Block, Domain, Erase, Prg, Secret, Seed};
 use crate::{Party, PerParty};
 
 /// Both labels of each of some wires.
-pub type LabelPairs = Zeroizing<Vec<[Block; 2]>>;
+pub type LabelPairs = Secret<Vec<[Block; 2]>>;
 
 pub struct Blueprint {
     pub id: CircuitId,
@@ -41,7 +39,7 @@ impl Blueprint {
 
     /// Both labels of each of `party`'s input wires.
     pub fn label_pairs(&self, party: Party) -> LabelPairs {
-        Zeroizing::new(self.inputs[party].iter().map(|&zero| [zero, zero ^ self.delta]).collect())
+        Secret::new(self.inputs[party].iter().map(|&zero| [zero, zero ^ self.delta]).collect())
     }
 
     /// What the builder offers by oblivious transfer: `pairs`, unless it cheats.
@@ -55,16 +53,16 @@ impl Blueprint {
     }
 
     /// The labels for 0 that the builder puts on the output wires, given those that garbling ended with.
-    pub(super) fn outputs(&self, zeros: impl Iterator<Item = Block>) -> Zeroizing<Vec<Block>> {
-        Zeroizing::new(zeros.map(|zero| self.label(zero, self.inverted)).collect())
+    pub(super) fn outputs(&self, zeros: impl Iterator<Item = Block>) -> Secret<Vec<Block>> {
+        Secret::new(zeros.map(|zero| self.label(zero, self.inverted)).collect())
     }
 }
 
 impl Drop for Blueprint {
     fn drop(&mut self) {
-        self.seed.zeroize();
-        self.delta.zeroize();
-        self.inputs.alice.zeroize();
-        self.inputs.bob.zeroize();
+        self.seed.erase();
+        self.delta.erase();
+        self.inputs.alice.erase();
+        self.inputs.bob.erase();
     }
 }

@@ -1,14 +1,12 @@
 //! The garblings that one party makes of one circuit, as cut-and-choose needs them: hashed first, and later either
 //! made again from their seeds or streamed. No circuit's tables are ever held whole.
 
-use zeroize::Zeroizing;
-
 use super::Blueprint;
 use super::batch::{Batch, Lane};
 use super::half_gates::Chunk;
 use crate::circuit::Schedule;
 use crate::link::{CircuitId, Link, Stage, Step, cost};
-use crate::primitives::{Block, Digest, Domain, Hasher, LANES, Seed};
+use crate::primitives::{Block, Digest, Domain, Hasher, LANES, Secret, Seed};
 use crate::{Party, PerParty, Result};
 
 const MESSAGE: &str = "garbled tables";
@@ -24,13 +22,13 @@ pub struct Family<'a> {
 pub struct Garbled {
     tables: Digest,
     /// The labels for 0 if the circuit was garbled, and the labels found if it was evaluated.
-    pub outputs: Zeroizing<Vec<Block>>,
+    pub outputs: Secret<Vec<Block>>,
 }
 
 /// A circuit to evaluate, and one label for each of its input wires.
 pub struct Evaluation {
     pub index: usize,
-    pub inputs: PerParty<Zeroizing<Vec<Block>>>,
+    pub inputs: PerParty<Secret<Vec<Block>>>,
 }
 
 impl<'a> Family<'a> {

@@ -1,21 +1,19 @@
 //! Streams one garbled circuit. The gates of a level fill the lanes of the bitsliced AES.
 
-use zeroize::Zeroizing;
-
 use super::Blueprint;
 use super::half_gates::{self, Chunk, GateHash, tweaks};
 use crate::circuit::{Schedule, Walk};
 use crate::link::{Link, cost};
 use crate::primitives::bytes::as_pairs;
-use crate::primitives::{Block, Domain, LANES, Sliced};
+use crate::primitives::{Block, Domain, LANES, Secret, Sliced};
 use crate::{PerParty, Result};
 
 const MESSAGE: &str = "garbled tables";
 
 /// Garbles and sends a circuit, and gives the label for 0 of each output wire.
-pub async fn send(link: &Link, schedule: &Schedule, blueprint: &Blueprint) -> Result<Zeroizing<Vec<Block>>> {
+pub async fn send(link: &Link, schedule: &Schedule, blueprint: &Blueprint) -> Result<Secret<Vec<Block>>> {
     let delta = blueprint.delta;
-    let mut walk = Zeroizing::new(Walk::new(schedule, [Block::ZERO, delta], blueprint.inputs.as_slices()));
+    let mut walk = Secret::new(Walk::new(schedule, [Block::ZERO, delta], blueprint.inputs.as_slices()));
     for chunk in Chunk::all(schedule) {
         let mut tables = Vec::with_capacity(chunk.bytes());
         let both_values = |[a, b]: [Block; 2]| [a, a ^ delta, b, b ^ delta];
@@ -37,7 +35,7 @@ pub async fn evaluate(
     domain: &Domain,
     inputs: PerParty<&[Block]>,
 ) -> Result<Vec<Block>> {
-    let mut walk = Zeroizing::new(Walk::new(schedule, [Block::ZERO; 2], inputs));
+    let mut walk = Secret::new(Walk::new(schedule, [Block::ZERO; 2], inputs));
     for chunk in Chunk::all(schedule) {
         let message = link.receive(MESSAGE, chunk.bytes()).await?;
         let (tables, mut next) = (as_pairs::<16>(message.bytes()), 0);

@@ -28,6 +28,10 @@ pub enum Step {
     FalseDelta,
     /// Whether to make the opposite first choice in this column of each block of an extension.
     SplitColumn { column: usize },
+    /// Whether to draw a Δ whose fixed bit is the same as the peer's.
+    MisshapenDelta,
+    /// Whether to toss another coin for the buckets than it drew, which is no cheat.
+    OtherCoin,
     /// Whether to make the first leaky triple of each batch wrong.
     SpoilTriple,
     /// Whether to show the opposite of this share, of those that are opened together.

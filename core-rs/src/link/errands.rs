@@ -3,12 +3,11 @@
 use std::collections::VecDeque;
 use std::future::poll_fn;
 
-use zeroize::Zeroizing;
-
 use super::Link;
 use crate::Result;
+use crate::primitives::Secret;
 
-pub type Bytes = Zeroizing<Vec<u8>>;
+pub type Bytes = Secret<Vec<u8>>;
 
 /// The most inputs that [`Link::run_jobs`] asks for before it gives the result of the first.
 pub const MAX_JOBS_AHEAD: usize = 30;
@@ -60,7 +59,7 @@ impl Link {
     }
 
     pub async fn answer(&self, ticket: Ticket) -> Bytes {
-        Zeroizing::new(poll_fn(|_| self.channel.poll_answer(ticket)).await)
+        Secret::new(poll_fn(|_| self.channel.poll_answer(ticket)).await)
     }
 
     /// Runs `job` on `count` inputs, and gives each result to `consume` in order. Only a few are under way at once:
@@ -76,7 +75,7 @@ impl Link {
         for index in 0..count {
             let helpers = self.channel.helpers(count - index);
             while produced < count && slots.len() < MAX_JOBS_AHEAD.min(1 + 4 * helpers) {
-                slots.push_back(Slot::Here(Zeroizing::new(produce(produced).await?)));
+                slots.push_back(Slot::Here(Secret::new(produce(produced).await?)));
                 produced += 1;
             }
             consume(index, self.finish_first(job, &mut slots, helpers).await).await?;
@@ -90,7 +89,7 @@ impl Link {
                 if let Slot::Away(ticket) = *slot
                     && let std::task::Poll::Ready(result) = self.channel.poll_answer(ticket)
                 {
-                    *slot = Slot::Done(Zeroizing::new(result));
+                    *slot = Slot::Done(Secret::new(result));
                 }
             }
             // The first that is left stays here. Each helper has one in hand and one waiting, to hide the way there.
@@ -110,7 +109,7 @@ impl Link {
                 // The host gets its turn first, to send the helpers on their way.
                 self.worked(0).await;
                 if let Slot::Here(input) = slot {
-                    *slot = Slot::Done(Zeroizing::new((job.run)(input)));
+                    *slot = Slot::Done(Secret::new((job.run)(input)));
                 }
             } else if let Some(Slot::Away(ticket)) = slots.front() {
                 slots[0] = Slot::Done(self.answer(*ticket).await);

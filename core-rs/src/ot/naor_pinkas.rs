@@ -14,13 +14,12 @@
 
 use curve25519_dalek::traits::IsIdentity;
 use subtle::ConditionallySelectable;
-use zeroize::Zeroizing;
 
 use crate::link::cost::Cost;
 use crate::link::{Link, Message, cost};
 use crate::primitives::bytes::{as_pairs, choice, select};
 use crate::primitives::group::{self, Encoded, Multiplier, Point, Scalar};
-use crate::primitives::{Block, Domain};
+use crate::primitives::{Block, Domain, Secret};
 use crate::{Check, Party, Result};
 
 /// About how many multiplications go between two reports of progress.
@@ -51,8 +50,8 @@ pub fn answer_cost(sender: Party, bits: usize, answers: usize) -> Cost {
 pub struct Offer {
     /// Which answer this is, of those to the same queries.
     pub index: usize,
-    pub r: Zeroizing<Scalar>,
-    pub messages: Zeroizing<Vec<[Block; 2]>>,
+    pub r: Secret<Scalar>,
+    pub messages: Secret<Vec<[Block; 2]>>,
 }
 
 /// The sender's C.
@@ -89,7 +88,7 @@ impl Sender {
     pub async fn answer(&self, link: &Link, offers: &[Offer]) -> Vec<Vec<u8>> {
         let mut answers: Vec<_> = offers.iter().map(|offer| Answer::new(&self.domain, &self.c, offer)).collect();
         for queries in self.queries.chunks(BATCH.div_ceil(offers.len())) {
-            let mut keys = Zeroizing::new(Vec::with_capacity(2 * queries.len() * offers.len()));
+            let mut keys = Secret::new(Vec::with_capacity(2 * queries.len() * offers.len()));
             for query in queries {
                 let query = Multiplier::new(query, offers.len());
                 for answer in &answers {
@@ -97,7 +96,7 @@ impl Sender {
                     keys.extend([h_r, answer.c_r - h_r]);
                 }
             }
-            let keys = Zeroizing::new(group::encode_doubled(&keys));
+            let keys = Secret::new(group::encode_doubled(&keys));
             for (position, keys) in keys.as_chunks().0.iter().enumerate() {
                 answers[position % offers.len()].push(keys);
             }
@@ -110,8 +109,8 @@ impl Sender {
 pub struct Receiver {
     domain: Domain,
     c: Point,
-    choices: Zeroizing<Vec<bool>>,
-    exponents: Zeroizing<Vec<Scalar>>,
+    choices: Secret<Vec<bool>>,
+    exponents: Secret<Vec<Scalar>>,
 }
 
 impl Receiver {
@@ -123,8 +122,8 @@ impl Receiver {
         let receiver = Self {
             domain: pad_domain(domain, link.peer()),
             c,
-            choices: Zeroizing::new(choices.to_vec()),
-            exponents: Zeroizing::new(choices.iter().map(|_| prg.scalar()).collect()),
+            choices: Secret::new(choices.to_vec()),
+            exponents: Secret::new(choices.iter().map(|_| prg.scalar()).collect()),
         };
         let mut queries = Vec::with_capacity(query_bytes(choices.len()));
         for (choices, exponents) in receiver.batches() {
@@ -153,8 +152,8 @@ impl Receiver {
         let ciphertexts = as_pairs::<16>(&answer.bytes()[32..]);
         let mut messages = Vec::with_capacity(self.choices.len());
         for (choices, exponents) in self.batches() {
-            let keys = Zeroizing::new(exponents.iter().map(|k| g_r.mul(k)).collect::<Vec<_>>());
-            for (&bit, key) in choices.iter().zip(Zeroizing::new(group::encode_doubled(&keys)).iter()) {
+            let keys = Secret::new(exponents.iter().map(|k| g_r.mul(k)).collect::<Vec<_>>());
+            for (&bit, key) in choices.iter().zip(Secret::new(group::encode_doubled(&keys)).iter()) {
                 let wire = messages.len();
                 messages
                     .push(Block::from_bytes(select(&ciphertexts[wire], choice(bit))) ^ pad(&domain, wire, bit, key));

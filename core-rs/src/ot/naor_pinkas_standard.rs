@@ -5,13 +5,11 @@
 //! r and s, and sends w = x^s · g^r. That side's key is a hash of z^s · y^r, which is w^b if z = g^(ab), and uniformly
 //! random otherwise.
 
-use zeroize::Zeroizing;
-
 use crate::link::Link;
 use crate::link::cost::{self, Cost};
-use crate::primitives::Seed;
 use crate::primitives::bytes::{choice, swapped};
 use crate::primitives::group::{self, Point};
+use crate::primitives::{Secret, Seed};
 use crate::{Check, Party, Result};
 use subtle::ConditionallySelectable;
 
@@ -28,9 +26,9 @@ fn key(link: &Link, index: usize, side: bool, shared: &Point) -> Seed {
 }
 
 /// Both keys of each transfer.
-pub async fn send(link: &Link, count: usize) -> Result<Zeroizing<Vec<[Seed; 2]>>> {
+pub async fn send(link: &Link, count: usize) -> Result<Secret<Vec<[Seed; 2]>>> {
     let queries = link.receive("transfer queries", 4 * 32 * count).await?;
-    let (mut prg, mut answers, mut keys) = (link.prg(), Vec::new(), Zeroizing::new(Vec::with_capacity(count)));
+    let (mut prg, mut answers, mut keys) = (link.prg(), Vec::new(), Secret::new(Vec::with_capacity(count)));
     for (index, query) in queries.split(count).iter().enumerate() {
         let [x, y, z0, z1] = [query.point(0)?, query.point(1)?, query.point(2)?, query.point(3)?];
         Check::OtSetup.require(z0 != z1)?;
@@ -46,8 +44,8 @@ pub async fn send(link: &Link, count: usize) -> Result<Zeroizing<Vec<[Seed; 2]>>
 }
 
 /// The chosen key of each transfer.
-pub async fn receive(link: &Link, choices: &[bool]) -> Result<Zeroizing<Vec<Seed>>> {
-    let (mut prg, mut queries, mut exponents) = (link.prg(), Vec::new(), Zeroizing::new(Vec::new()));
+pub async fn receive(link: &Link, choices: &[bool]) -> Result<Secret<Vec<Seed>>> {
+    let (mut prg, mut queries, mut exponents) = (link.prg(), Vec::new(), Secret::new(Vec::new()));
     for &bit in choices {
         let (a, b) = (prg.scalar(), prg.scalar());
         let points = group::encode_powers(&[a, b, a * b, prg.scalar()]);
@@ -58,7 +56,7 @@ pub async fn receive(link: &Link, choices: &[bool]) -> Result<Zeroizing<Vec<Seed
     link.send("transfer queries", queries.as_flattened().as_flattened()).await?;
 
     let answers = link.receive("transfer answers", 2 * 32 * choices.len()).await?;
-    let mut keys = Zeroizing::new(Vec::with_capacity(choices.len()));
+    let mut keys = Secret::new(Vec::with_capacity(choices.len()));
     for (index, (&bit, b)) in choices.iter().zip(exponents.iter()).enumerate() {
         let w = Point::conditional_select(&answers.point(2 * index)?, &answers.point(2 * index + 1)?, choice(bit));
         keys.push(key(link, index, bit, &(w * b)));

@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use zeroize::Zeroize;
+use zeroize::ZeroizeOnDrop;
 
 use super::{Block, Domain, Seed, transpose};
 
@@ -16,14 +16,19 @@ const PERMUTATION: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14,
 /// The 64 bytes of output of each lane.
 type Outputs = [[Block; 4]; 4];
 
+/// Not a loop over its halves: the compiler leaves that rolled, and picks each rotation while it runs.
 #[inline(always)]
-fn mix(state: &mut [Block; 16], [a, b, c, d]: [usize; 4], x: Block, y: Block) {
-    for (word, first, second) in [(x, 16, 12), (y, 8, 7)] {
-        state[a] = state[a].add_words(word).add_words(state[b]);
-        state[d] = (state[d] ^ state[a]).rotate_words(first);
-        state[c] = state[c].add_words(state[d]);
-        state[b] = (state[b] ^ state[c]).rotate_words(second);
-    }
+fn mix(state: &mut [Block; 16], places: [usize; 4], x: Block, y: Block) {
+    half_mix::<16, 12>(state, places, x);
+    half_mix::<8, 7>(state, places, y);
+}
+
+#[inline(always)]
+fn half_mix<const FIRST: u32, const SECOND: u32>(state: &mut [Block; 16], [a, b, c, d]: [usize; 4], word: Block) {
+    state[a] = state[a].add_words(word).add_words(state[b]);
+    state[d] = (state[d] ^ state[a]).rotate_words(FIRST);
+    state[c] = state[c].add_words(state[d]);
+    state[b] = (state[b] ^ state[c]).rotate_words(SECOND);
 }
 
 /// `order` says which message word stands in each place. It is known when this is compiled, so no word moves.
@@ -76,7 +81,7 @@ fn to_words<const N: usize>(bytes: &[u8]) -> [u32; N] {
 }
 
 /// The output stream for one key and one message of 32 bytes. Any part of it can be had without those before.
-#[derive(Zeroize)]
+#[derive(ZeroizeOnDrop)]
 pub struct Stream {
     key: [u32; 8],
     message: [u32; 8],

@@ -1,9 +1,8 @@
 //! The random oracle: keyed BLAKE3, which cannot be used without saying what for.
 
-use zeroize::Zeroizing;
-
 use super::Block;
 use crate::Party;
+use crate::primitives::Secret;
 
 pub type Digest = [u8; 32];
 
@@ -90,7 +89,7 @@ impl Hasher {
     pub fn update_blocks(&mut self, blocks: &[Block]) -> &mut Self {
         // Long enough for the library to use all its lanes.
         for blocks in blocks.chunks(1 << 10) {
-            self.update(Zeroizing::new(blocks.iter().map(|block| block.to_bytes()).collect::<Vec<_>>()).as_flattened());
+            self.update(Secret::new(blocks.iter().map(|block| block.to_bytes()).collect::<Vec<_>>()).as_flattened());
         }
         self
     }

@@ -7,6 +7,7 @@ pub mod bytes;
 pub mod group;
 mod hash;
 mod prg;
+mod secret;
 mod sliced;
 pub mod transpose;
 
@@ -14,4 +15,5 @@ pub use blake3x4::{Oracle, Stream};
 pub use block::Block;
 pub use hash::{Digest, Domain, Hasher};
 pub use prg::{Prg, Seed};
+pub use secret::{Erase, Secret};
 pub use sliced::{LANES, Sliced};

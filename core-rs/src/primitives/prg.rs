@@ -1,19 +1,17 @@
 //! The pseudorandom generator: BLAKE3's output stream.
 
 use curve25519_dalek::Scalar;
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::{Block, Domain, Stream};
+use super::{Block, Domain, Secret, Stream};
 
 pub type Seed = [u8; 32];
 
 const BUFFER_BYTES: usize = Stream::PIECE_BLOCKS * Block::BYTES;
 
-#[derive(Zeroize, ZeroizeOnDrop)]
 pub struct Prg {
     stream: Stream,
     pieces: usize,
-    buffer: [[u8; Block::BYTES]; Stream::PIECE_BLOCKS],
+    buffer: Secret<[[u8; Block::BYTES]; Stream::PIECE_BLOCKS]>,
     used: usize,
 }
 
@@ -38,7 +36,7 @@ impl Prg {
     }
 
     fn refill(&mut self) {
-        self.buffer = self.stream.piece(self.pieces).map(Block::to_bytes);
+        *self.buffer = self.stream.piece(self.pieces).map(Block::to_bytes);
         (self.pieces, self.used) = (self.pieces + 1, 0);
     }
 

@@ -1,11 +1,10 @@
 //! What the protocols on authenticated bits have in common.
 
-use zeroize::Zeroizing;
-
 use super::Parameters;
 use crate::circuit::{Circuit, Schedule};
 use crate::link::cost::Cost;
 use crate::ot::Malicious;
+use crate::primitives::Secret;
 use crate::sharing::buckets::Buckets;
 use crate::sharing::triples::Order;
 use crate::{Audience, Party, secret_bits};
@@ -57,16 +56,17 @@ impl Terms {
     }
 
     /// Those of the output `wires` that `party` learns.
-    pub fn outputs_for<T: Copy + zeroize::Zeroize>(&self, party: Party, wires: &[T]) -> Zeroizing<Vec<T>> {
+    pub fn outputs_for<T: Copy>(&self, party: Party, wires: &[T]) -> Secret<Vec<T>> {
         let wires = wires.iter().zip(&self.audiences).filter(|(_, audience)| audience.includes(party));
-        Zeroizing::new(wires.map(|(wire, _)| *wire).collect())
+        Secret::new(wires.map(|(wire, _)| *wire).collect())
     }
 
     /// For a protocol that holds `wire_bytes` for each live wire, and `gate_bytes` for each gate of a batch.
     pub fn memory(&self, wire_bytes: u64, gate_bytes: u64) -> u64 {
         let wires = self.schedule.width() as u64
             + 2 * (self.schedule.input_bits().total() + self.schedule.output_bits()) as u64;
-        let batch = self.order(self.buckets.batch).memory() + gate_bytes * self.buckets.batch as u64;
+        let largest = self.buckets.batches().next().unwrap_or(0);
+        let batch = self.order(largest).memory() + gate_bytes * largest as u64;
         super::plan::memory(&self.schedule, wire_bytes * wires + batch)
     }
 }

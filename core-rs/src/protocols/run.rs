@@ -4,12 +4,11 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use zeroize::Zeroizing;
-
 use super::transfer::Transfer;
 use super::{Plan, Prepared, Role};
 use crate::circuit::{Circuit, require_width};
 use crate::link::{Channel, Link, Mailbox};
+use crate::primitives::Secret;
 use crate::{Audience, Error, PerParty, Result};
 
 /// More would only add to the cost, since the group and the labels give no more than this.
@@ -63,7 +62,7 @@ impl Computation {
 
     /// Starts the party for which `link` makes a [`Link`] over the run's channel.
     pub fn start(&self, input: Vec<bool>, link: impl FnOnce(Rc<dyn Channel>) -> Link) -> Result<Run> {
-        let input = Zeroizing::new(input);
+        let input = Secret::new(input);
         let mailbox = Rc::new(RefCell::new(Mailbox::default()));
         let link = link(mailbox.clone());
         require_width(link.me(), input.len(), self.input_bits[link.me()])?;

@@ -2,18 +2,16 @@
 
 use std::cell::RefCell;
 
-use zeroize::Zeroizing;
-
 use super::Share;
 use crate::link::cost::Cost;
 use crate::link::{Bytes, Link};
 use crate::ot::Malicious;
 use crate::ot::extension::{self, Extent, Receiver, Sender};
 use crate::primitives::bytes::{pack_bits, unpack_bits};
-use crate::primitives::{Block, Domain};
+use crate::primitives::{Block, Domain, Secret};
 use crate::{Party, PerParty, Result};
 
-pub type Shares = Zeroizing<Vec<Share>>;
+pub type Shares = Secret<Vec<Share>>;
 
 pub struct Authenticator<'a> {
     sender: Sender<'a, Malicious>,
@@ -68,16 +66,16 @@ impl<'a> Authenticator<'a> {
     pub async fn random(&mut self, count: usize) -> Result<Shares> {
         let mut prg = self.link().prg();
         let bits = Bytes::new((0..count.div_ceil(128)).flat_map(|_| prg.bytes::<16>()).collect());
-        let mut shares = Zeroizing::new(vec![Share::default(); count]);
+        let mut shares = Secret::new(vec![Share::default(); count]);
         self.authenticate(&bits, count, count, &mut shares, 0).await?;
         Ok(shares)
     }
 
     /// Shares of this party's `bits`, and of so many bits of the peer's. The other party's part of each is 0.
     pub async fn inputs(&mut self, bits: &[bool], peers: usize) -> Result<PerParty<Shares>> {
-        let mut shares = Zeroizing::new(vec![Share::default(); bits.len() + peers]);
+        let mut shares = Secret::new(vec![Share::default(); bits.len() + peers]);
         self.authenticate(&Bytes::new(pack_bits(bits)), bits.len(), peers, &mut shares, bits.len()).await?;
-        let theirs = Zeroizing::new(shares.split_off(bits.len()));
+        let theirs = Secret::new(shares.split_off(bits.len()));
         Ok(PerParty::seen_by(self.link().me(), shares, theirs))
     }
 

@@ -1,15 +1,14 @@
 //! How a circuit's AND gates are cut into batches, and how many leaky triples go into each good one.
 
-use crate::link::cost::{self, Cost};
+use crate::link::cost::Cost;
 
-/// A batch of this size takes some tens of megabytes, and needs buckets of 4 at 40 bits for a billion gates.
+/// A batch of this size takes some tens of megabytes. At 40 bits, buckets of 4 then do for 600 million gates.
 const MAX_BATCH: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Buckets {
-    gates: u64,
-    /// The gates of each batch but the last, which may have a few fewer.
-    pub batch: usize,
+    /// So many batches of so many gates. The two sizes differ by one.
+    batches: [(u64, u64); 2],
     /// How many leaky triples are combined into one.
     pub size: usize,
     /// The probability that the best cheat learns anything about any triple of the run.
@@ -19,28 +18,30 @@ pub struct Buckets {
 impl Buckets {
     /// The smallest buckets for which the bounds of all batches sum to at most 2^−`security`.
     pub fn new(gates: u64, security: u32) -> Self {
-        let batches = gates.div_ceil(MAX_BATCH).max(1);
-        let batch = gates.div_ceil(batches).max(1);
-        let bound = |size| (batches - 1) as f64 * leak(batch, size) + leak(gates - (batches - 1) * batch, size);
+        let count = gates.div_ceil(MAX_BATCH);
+        let (smaller, left_over) = (gates / count.max(1), gates % count.max(1));
+        let batches = [(left_over, smaller + 1), (count - left_over, smaller)];
+        let bound = |size| batches.iter().map(|&(count, gates)| count as f64 * leak(gates, size)).sum();
         let mut size = 1;
         while bound(size) > 0.5_f64.powi(security as i32) {
             size += 1;
         }
-        Self { gates, batch: batch as usize, size: size as usize, cheating_bound: bound(size) }
+        Self { batches, size: size as usize, cheating_bound: bound(size) }
     }
 
-    /// The gates of each batch.
+    /// The gates of each batch, the largest first.
     pub fn batches(&self) -> impl Iterator<Item = usize> + use<> {
-        let (gates, batch) = (self.gates, self.batch as u64);
-        (0..gates.div_ceil(batch)).map(move |index| batch.min(gates - index * batch) as usize)
+        self.batches.into_iter().flat_map(|(count, gates)| std::iter::repeat_n(gates as usize, count as usize))
     }
 
     pub fn count(&self) -> u64 {
-        self.gates.div_ceil(self.batch as u64)
+        self.batches[0].0 + self.batches[1].0
     }
 
     pub fn cost(&self, of_batch: impl Fn(usize) -> Cost) -> Cost {
-        cost::in_batches(self.gates, self.batch, of_batch)
+        self.batches
+            .iter()
+            .fold(Cost::default(), |sum, &(count, gates)| sum + of_batch(gates as usize) * count as usize)
     }
 }
 

@@ -5,14 +5,15 @@
 //! From random bits x, y and r, the parties get XOR shares S of (x·y ⊕ r)·(Δ_A ⊕ Δ_B) with half a garbled gate each
 //! way. One bit of Δ_A ⊕ Δ_B is known to be 1, so that bit of S gives d = x·y ⊕ r, and z = r ⊕ d. If d is right, the
 //! shares of S ⊕ d·(Δ_A ⊕ Δ_B) are equal; making them so for a wrong d takes the other party's Δ.
-
-use zeroize::Zeroizing;
+//!
+//! Nothing forces a peer to give its Δ that bit. If it does not, S says nothing about d, which it must then guess for
+//! every triple of the batch: worse odds than those that the buckets allow for.
 
 use super::{Authenticator, Share};
 use crate::link::Step;
 use crate::link::cost::{self, Cost};
 use crate::primitives::bytes::{pack_bits, unpack_bits, xor};
-use crate::primitives::{Block, Oracle, Prg};
+use crate::primitives::{Block, Oracle, Prg, Secret};
 use crate::tools::commitment::{self, Names};
 use crate::{Check, Result};
 
@@ -41,7 +42,7 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
     // As a garbler each party shares the peer's bit of x times its own share of y·(Δ_A ⊕ Δ_B), and as an evaluator the
     // other way round.
     let garbling = async {
-        let mut sums = Zeroizing::new(Vec::with_capacity(triples.len()));
+        let mut sums = Secret::new(Vec::with_capacity(triples.len()));
         for triples in triples.chunks(PER_MESSAGE) {
             let query = |at: usize| {
                 (
@@ -49,7 +50,7 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
                     [triples[at / 2][0].key ^ delta.times_lowest_bit_of(Block::from_u128(at as u128))],
                 )
             };
-            let hashes = Zeroizing::new(my_oracle.hash_all::<1, 1>(2 * triples.len(), query));
+            let hashes = Secret::new(my_oracle.hash_all::<1, 1>(2 * triples.len(), query));
             let mut message = Vec::with_capacity(Block::BYTES * triples.len());
             for ([x, y, r], [[zero], [one]]) in triples.iter().zip(hashes.as_chunks().0) {
                 let y = y.times_both_deltas(delta);
@@ -62,12 +63,12 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
         Ok(sums)
     };
     let evaluating = async {
-        let mut sums = Zeroizing::new(Vec::with_capacity(triples.len()));
+        let mut sums = Secret::new(Vec::with_capacity(triples.len()));
         for triples in triples.chunks(PER_MESSAGE) {
             let hashes =
                 their_oracle.hash_all::<1, 1>(triples.len(), |at| ((sums.len() + at) as u64, [triples[at][0].mac]));
             let message = link.receive("half gates", Block::BYTES * triples.len()).await?;
-            for (([x, ..], [hash]), row) in triples.iter().zip(Zeroizing::new(hashes).iter()).zip(message.arrays()) {
+            for (([x, ..], [hash]), row) in triples.iter().zip(Secret::new(hashes).iter()).zip(message.arrays()) {
                 sums.push(*hash ^ Block::from_bytes(*row).times_lowest_bit_of(x.mac));
             }
             link.worked(cost::hashes(triples.len() as u64)).await;
@@ -90,8 +91,9 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
     }
 
     // Each commits before either opens. Shown the other's hash first, a cheater could find its few guesses by trial.
-    let (digest, coin) =
-        (domain.purpose("triple check").hasher().update_blocks(&sums).finish(), link.prg().bytes::<32>());
+    let digest = domain.purpose("triple check").hasher().update_blocks(&sums).finish();
+    let mut coin = link.prg().bytes::<32>();
+    coin[0] ^= u8::from(link.deviates(Step::OtherCoin));
     let theirs = commitment::exchange(link, &domain, &NAMES, [digest, coin].as_flattened()).await?;
     Check::TripleCheck.require(theirs.arrays()[0] == digest || link.deviates(Step::IgnoreDisagreement))?;
     Ok(Prg::new(&domain.purpose("buckets"), &xor(&coin, &theirs.arrays()[1])))

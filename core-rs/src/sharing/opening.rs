@@ -1,13 +1,12 @@
 //! Reveals authenticated bits. A party sends its own bits, and in place of their MACs one hash of them all.
 
 use subtle::ConstantTimeEq;
-use zeroize::Zeroizing;
 
 use super::{Authenticator, Share};
 use crate::link::cost::Cost;
 use crate::link::{Link, Step};
 use crate::primitives::bytes::{pack_bits, unpack_bits};
-use crate::primitives::{Block, Hasher};
+use crate::primitives::{Block, Hasher, Secret};
 use crate::{Check, Party, Result};
 
 const DIGEST_BYTES: usize = 32;
@@ -26,7 +25,7 @@ pub fn final_cost(bits: impl Fn(Party) -> usize) -> Cost {
 #[must_use = "nothing that was opened may be trusted until `finish` has passed"]
 pub struct Opening<'a> {
     link: &'a Link,
-    delta: Zeroizing<Block>,
+    delta: Secret<Block>,
     sent: Hasher,
     expected: Hasher,
 }
@@ -35,7 +34,7 @@ impl<'a> Opening<'a> {
     pub fn new(authenticator: &mut Authenticator<'a>) -> Self {
         let (link, domain) = (authenticator.link(), authenticator.fresh_domain().purpose("opened macs"));
         let [sent, expected] = [link.me(), link.peer()].map(|party| domain.party(party).hasher());
-        Self { link, delta: Zeroizing::new(authenticator.delta()), sent, expected }
+        Self { link, delta: Secret::new(authenticator.delta()), sent, expected }
     }
 
     /// Opens bits to both parties, each as the lowest bit of a block. The peer may have lied, so until
@@ -69,7 +68,7 @@ impl<'a> Opening<'a> {
     }
 
     fn show(&mut self, shares: &[Share], lie: fn(usize) -> Step) -> Vec<u8> {
-        self.sent.update_blocks(&Zeroizing::new(shares.iter().map(|share| share.mac).collect::<Vec<_>>()));
+        self.sent.update_blocks(&Secret::new(shares.iter().map(|share| share.mac).collect::<Vec<_>>()));
         pack_bits(
             &shares
                 .iter()
@@ -82,7 +81,7 @@ impl<'a> Opening<'a> {
     fn read(&mut self, shares: &[Share], their_bits: &[u8]) -> Vec<Block> {
         let their_bits = || unpack_bits(their_bits).map(|bit| Block::from_u128(bit.into()));
         let macs = shares.iter().zip(their_bits()).map(|(share, bit)| share.key ^ self.delta.times_lowest_bit_of(bit));
-        self.expected.update_blocks(&Zeroizing::new(macs.collect::<Vec<_>>()));
+        self.expected.update_blocks(&Secret::new(macs.collect::<Vec<_>>()));
         shares.iter().zip(their_bits()).map(|(share, bit)| (share.mac & Block::ONE) ^ bit).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitXor, BitXorAssign};
 
-use crate::primitives::Block;
+use crate::primitives::{Block, Erase};
 
 /// The bit is the XOR of one bit from each party. For a party's bit b, it has a MAC and its peer has a key, and
 /// MAC = key ⊕ b·Δ with the peer's Δ. So it cannot claim the other bit without guessing Δ.
@@ -34,7 +34,12 @@ impl Share {
     }
 }
 
-impl zeroize::DefaultIsZeroes for Share {}
+impl Erase for Share {
+    fn erase(&mut self) {
+        self.mac.erase();
+        self.key.erase();
+    }
+}
 
 impl BitXor for Share {
     type Output = Self;

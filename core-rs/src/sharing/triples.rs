@@ -1,14 +1,12 @@
 //! AND triples that leak nothing: leaky ones are thrown into random buckets, and each bucket is combined into one
 //! whose x is the XOR of all its x. That is secret unless every triple in the bucket was attacked.
 
-use zeroize::Zeroizing;
-
 use super::authenticator::Shares;
 use super::opening::{self, Opening};
 use super::{Authenticator, Share, leaky_and};
 use crate::link::cost::Cost;
 use crate::ot::Malicious;
-use crate::primitives::Block;
+use crate::primitives::{Block, Secret};
 use crate::{PerParty, Result};
 
 pub const ROUNDS: u32 = 2 + leaky_and::ROUNDS;
@@ -20,8 +18,6 @@ pub struct Triple {
     y: Share,
     z: Share,
 }
-
-impl zeroize::DefaultIsZeroes for Triple {}
 
 /// Multiplication by Beaver's method (1991): open the two [`Self::masked`] factors, and take the [`Self::product`].
 impl Triple {
@@ -60,9 +56,9 @@ impl Order {
         2 * (size_of::<Share>() * (3 * self.leaky() + self.bits + 3 * self.triples)) as u64
     }
 
-    pub async fn make(&self, authenticator: &mut Authenticator<'_>) -> Result<(Zeroizing<Vec<Triple>>, Shares)> {
+    pub async fn make(&self, authenticator: &mut Authenticator<'_>) -> Result<(Secret<Vec<Triple>>, Shares)> {
         let mut shares = authenticator.random(3 * self.leaky() + self.bits).await?;
-        let bits = Zeroizing::new(shares.split_off(3 * self.leaky()));
+        let bits = Secret::new(shares.split_off(3 * self.leaky()));
         let leaky = shares.as_chunks_mut().0;
         let mut coins = leaky_and::multiply(authenticator, leaky).await?;
         coins.vartime_shuffle(leaky);
@@ -71,7 +67,7 @@ impl Order {
         let buckets = || leaky.chunks(self.bucket_size).map(|bucket| (bucket[0], &bucket[1..]));
         let differences = buckets().flat_map(|([_, y, _], rest)| rest.iter().map(move |[_, other, _]| y ^ *other));
         let mut opened =
-            Opening::new(authenticator).finish(&Zeroizing::new(differences.collect::<Vec<_>>())).await?.into_iter();
+            Opening::new(authenticator).finish(&Secret::new(differences.collect::<Vec<_>>())).await?.into_iter();
         let combine = |([x, y, z], rest): ([Share; 3], &[[Share; 3]])| {
             rest.iter().zip(opened.by_ref()).fold(Triple { x, y, z }, |sum, (&[x, _, z], d)| Triple {
                 x: sum.x ^ x,
@@ -79,6 +75,6 @@ impl Order {
                 z: sum.z ^ z ^ x.times(d),
             })
         };
-        Ok((Zeroizing::new(buckets().map(combine).collect()), bits))
+        Ok((Secret::new(buckets().map(combine).collect()), bits))
     }
 }

@@ -9,14 +9,13 @@
 
 use curve25519_dalek::traits::{MultiscalarMul, VartimeMultiscalarMul};
 use subtle::ConditionallySelectable;
-use zeroize::Zeroizing;
 
 use super::polynomial;
 use crate::link::cost::{self, Cost};
 use crate::link::{Link, Message, Step, scalar_bytes};
 use crate::primitives::bytes::choice;
 use crate::primitives::group::{self, Point, Scalar};
-use crate::primitives::{Domain, Prg};
+use crate::primitives::{Domain, Prg, Secret};
 use crate::{Party, Result};
 
 /// It is a Diffie–Hellman tuple if one exponent, the witness, takes each base to its power.
@@ -52,7 +51,7 @@ impl Claim {
     /// hold, that change is made to be zero.
     pub async fn prove(&self, link: &Link, holds: &[bool], witnesses: &[Scalar]) -> Vec<u8> {
         let mut prg = link.prg();
-        let mut random = |count| Zeroizing::new((0..count).map(|_| prg.scalar()).collect::<Vec<_>>());
+        let mut random = |count| Secret::new((0..count).map(|_| prg.scalar()).collect::<Vec<_>>());
         let (mut coefficients, mut responses) = (random(self.degree() + 1), random(self.tuples.len()));
         let challenge = self.challenge(link, &coefficients, &responses, Point::multiscalar_mul).await;
 
@@ -103,8 +102,8 @@ impl Claim {
 }
 
 /// The polynomial with a root at the place of each tuple that does not hold, built in constant time.
-fn vanishing_unless(holds: &[bool], degree: usize) -> Zeroizing<Vec<Scalar>> {
-    let mut product = Zeroizing::new(vec![Scalar::ZERO; degree + 1]);
+fn vanishing_unless(holds: &[bool], degree: usize) -> Secret<Vec<Scalar>> {
+    let mut product = Secret::new(vec![Scalar::ZERO; degree + 1]);
     product[0] = Scalar::ONE;
     for (index, &holds) in holds.iter().enumerate() {
         let mut lower = Scalar::ZERO;

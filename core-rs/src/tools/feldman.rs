@@ -4,10 +4,10 @@
 
 use curve25519_dalek::traits::{IsIdentity, VartimeMultiscalarMul};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
-use zeroize::Zeroizing;
 
 use super::polynomial;
 use crate::link::{Link, Message, cost};
+use crate::primitives::Secret;
 use crate::primitives::group::{self, Point, Scalar};
 use crate::{Check, Result};
 
@@ -17,14 +17,14 @@ const BATCH: usize = 1024;
 pub struct Dealer {
     threshold: usize,
     /// The coefficients of each secret's polynomial in turn, lowest first.
-    coefficients: Zeroizing<Vec<Scalar>>,
+    coefficients: Secret<Vec<Scalar>>,
 }
 
 impl Dealer {
     /// Draws `secrets` random secrets, each of which takes `threshold` shares to recover.
     pub fn new(link: &Link, secrets: usize, threshold: usize) -> Self {
         let mut prg = link.prg();
-        Self { threshold, coefficients: Zeroizing::new((0..secrets * threshold).map(|_| prg.scalar()).collect()) }
+        Self { threshold, coefficients: Secret::new((0..secrets * threshold).map(|_| prg.scalar()).collect()) }
     }
 
     pub fn secret(&self, secret: usize) -> &Scalar {
@@ -32,9 +32,9 @@ impl Dealer {
     }
 
     /// One holder's share of every secret.
-    pub fn shares(&self, holder: usize) -> Zeroizing<Vec<Scalar>> {
+    pub fn shares(&self, holder: usize) -> Secret<Vec<Scalar>> {
         let polynomials = self.coefficients.chunks(self.threshold);
-        Zeroizing::new(polynomials.map(|coefficients| polynomial::share(coefficients, holder)).collect())
+        Secret::new(polynomials.map(|coefficients| polynomial::share(coefficients, holder)).collect())
     }
 
     /// The message from which [`Commitments::read`] reads.

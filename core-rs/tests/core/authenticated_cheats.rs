@@ -1,6 +1,8 @@
 //! A cheating peer for every check of `wrk-2017` and `tinyot`, in either role.
 
-use cutchoose_core::circuit::builtins;
+use std::collections::BTreeSet;
+
+use cutchoose_core::circuit::{Builder, Circuit, Operation, ValueType, builtins};
 use cutchoose_core::lab;
 use cutchoose_core::lab::Cheat::*;
 use cutchoose_core::link::Step;
@@ -119,22 +121,33 @@ fn a_gate_that_is_corrupt_in_every_row_or_a_false_label() {
     duel.assert_flip_caught(Check::GarbledRow, "input labels", 0);
 }
 
+/// (a ∧ b_0) ∧ (a ∧ b_1), whose last gate has no operand that is masked by an input's mask.
+fn chained_ands() -> Circuit {
+    let mut circuit = Circuit::default();
+    let a = circuit.add_input("a", Party::Alice, ValueType::Bool).unwrap();
+    let b = circuit.add_input("b", Party::Bob, ValueType::Uint(2)).unwrap();
+    let gates = Builder::build(3, |_, wires| vec![(wires[0] & wires[1]) & (wires[0] & wires[2])]);
+    let result = circuit.apply(Operation::Gates(gates), [&a, &b]);
+    circuit.add_output("result", Audience::Both, ValueType::Bool, result);
+    circuit
+}
+
 /// In a plain garbled circuit, the row that Bob opens would tell his input.
 #[test]
 fn one_corrupt_row_stops_bob_one_time_in_four_whatever_his_input() {
-    let mut game = Match::new("wrk-2017", builtins::add(1).unwrap(), 40, Audience::Bob);
-    let first = game.honest(bits(0, 1), bits(0, 1));
+    let mut game = Match::new("wrk-2017", chained_ands(), 40, Audience::Bob);
+    let first = game.honest(bits(0, 1), bits(0, 2));
     game.kept = PerParty::from_fn(|party| first[party].kept.clone());
-    for input in [0, 1] {
+    for (input, gate) in [(0, 0), (1, 0), (0, 2), (3, 2)] {
         let stopped = (1..=400).filter(|&seed| {
             game.seed = seed;
-            let cheat = lab::hook(vec![CorruptRows { gate: 0, rows: vec![2] }]);
+            let cheat = lab::hook(vec![CorruptRows { gate, rows: vec![2] }]);
             let result = game
-                .with_cheater(PerParty { alice: bits(1, 1), bob: bits(input, 1) }, Party::Alice, cheat)
+                .with_cheater(PerParty { alice: bits(1, 1), bob: bits(input, 2) }, Party::Alice, cheat)
                 .bob
                 .result
                 .unwrap();
-            assert!([Ok(bits(1 + input, 2)), Err(Error::Cheating(Check::GarbledRow))].contains(&result));
+            assert!([Ok(vec![input == 3]), Err(Error::Cheating(Check::GarbledRow))].contains(&result));
             result.is_err()
         });
         // 100, give or take three standard deviations of 8.7.
@@ -148,6 +161,7 @@ fn bucket_sizes_change_where_wang_ranellucci_and_katz_say() {
     assert_eq!([3000, 3100, 6400].map(size), [5, 4, 4]);
     assert_eq!([300, 320].map(size), [6, 5]);
     assert_eq!([1, 1_000_000, 1_000_000_000].map(size), [40, 4, 5]);
+    assert_eq!([600_000_000, (1 << 32) + 1].map(size), [4, 5]);
 }
 
 #[test]
@@ -163,5 +177,93 @@ fn a_circuit_of_several_batches_on_a_used_connection() {
         let second = game.honest(wide(a, 190), wide(b, 190));
         assert_eq!([first.bob.output(), second.alice.output()], [wide(a * b, 380), wide(a * b, 380)]);
         assert_eq!(second.alice.phases[0].bytes_sent, 0);
+    }
+}
+
+#[test]
+fn a_delta_without_its_fixed_bit() {
+    for duel in duels() {
+        duel.assert_always(Error::Cheating(Check::TripleCheck), || {
+            Box::new(|step, bytes| {
+                if matches!(step, Step::MisshapenDelta | Step::IgnoreDisagreement) {
+                    bytes[0] = 1;
+                }
+            })
+        });
+    }
+}
+
+/// Bob's messages of this name in an honest run in which both inputs are 0.
+fn bobs_messages(game: &Match, widths: [usize; 2], wanted: &str) -> Vec<Vec<u8>> {
+    let (hook, transcript) = recording();
+    game.with_cheater(PerParty { alice: bits(0, widths[0]), bob: bits(0, widths[1]) }, Party::Bob, hook);
+    transcript.take().into_iter().filter(|(name, _)| *name == wanted).map(|(_, bytes)| bytes).collect()
+}
+
+#[test]
+fn the_extensions_of_one_run_share_no_column_and_their_checks_hide_the_choices() {
+    let game = Match::new("tinyot", builtins::add(4).unwrap(), 40, Audience::Both);
+    let [inputs, triples] = bobs_messages(&game, [4, 4], "extension columns").try_into().unwrap();
+    // With a stream used twice, two squares would differ by their choices alone: the same in every column.
+    let differences = inputs
+        .chunks(16)
+        .zip(triples.chunks(16))
+        .take(128)
+        .map(|(a, b)| a.iter().zip(b).map(|(a, b)| a ^ b).collect::<Vec<_>>());
+    assert_eq!(differences.collect::<BTreeSet<_>>().len(), 128);
+    assert_ne!(inputs[inputs.len() - 64..][..24], [0; 24]);
+}
+
+#[test]
+fn the_bits_that_tinyot_opens_are_masked_afresh_for_each_gate() {
+    let mut game = Match::new("tinyot", chained_ands(), 40, Audience::Both);
+    let first = game.honest(bits(0, 1), bits(0, 2));
+    game.kept = PerParty::from_fn(|party| first[party].kept.clone());
+    let seen: BTreeSet<_> = (1..=500)
+        .map(|seed| {
+            game.seed = seed;
+            bobs_messages(&game, [1, 2], "opened bits").concat()
+        })
+        .collect();
+    assert_eq!(seen.len(), 1 << 6);
+}
+
+#[test]
+fn an_echo_of_the_honest_partys_messages() {
+    let game = Match::new("wrk-2017", builtins::add(4).unwrap(), 40, Audience::Both);
+    for (names, check) in [
+        (&["extension columns"][..], Check::OtConsistency),
+        (&["triple check commitment", "triple check"], Check::EqualityCommitment),
+        (&["authenticated bits"], Check::ShareMac),
+    ] {
+        let mut his: Vec<_> = names.iter().map(|&name| (name, bobs_messages(&game, [4, 4], name).remove(0))).collect();
+        let echo = move |step, bytes: &mut Vec<u8>| {
+            if let Some(position) = his.iter().position(|(name, _)| step == Step::Send(name)) {
+                *bytes = his.remove(position).1;
+            }
+        };
+        let outcomes = game.with_cheater(PerParty { alice: bits(0, 4), bob: bits(0, 4) }, Party::Alice, Box::new(echo));
+        assert_eq!(outcomes.bob.error(), Some(Error::Cheating(check)));
+    }
+}
+
+/// A party's coin changes nothing that the other sends but which of its shares it puts together.
+#[test]
+fn the_buckets_depend_on_each_partys_coin() {
+    let game = Match::new("tinyot", builtins::add(4).unwrap(), 40, Audience::Both);
+    for party in Party::BOTH {
+        let [usual, other] = [false, true].map(|other_coin| {
+            let (hook, transcript) = recording();
+            let toss = move |step, bytes: &mut Vec<u8>| {
+                bytes.iter_mut().take(1).for_each(|yes| *yes ^= u8::from(other_coin && step == Step::OtherCoin))
+            };
+            game.play(
+                PerParty { alice: bits(0, 4), bob: bits(0, 4) },
+                PerParty::seen_by(party, Some(Box::new(toss) as _), Some(hook)),
+            );
+            transcript.take()
+        });
+        let first_difference = usual.iter().zip(&other).find(|(usual, other)| usual != other);
+        assert_eq!(first_difference.map(|((name, _), _)| *name), Some("authenticated bits"));
     }
 }

@@ -11,7 +11,6 @@ mod schemes;
 use std::marker::PhantomData;
 
 use curve25519_dalek::traits::IsIdentity;
-use zeroize::Zeroizing;
 
 pub use schemes::{Asharov, MasnyRindal, Scheme};
 
@@ -19,7 +18,7 @@ use crate::link::cost::{self, Cost};
 use crate::link::{Link, Message};
 use crate::primitives::bytes::{as_pairs, choice, swapped};
 use crate::primitives::group::{self, Encoded, Multiplier, Point, Scalar};
-use crate::primitives::{Domain, Seed};
+use crate::primitives::{Domain, Secret, Seed};
 use crate::{Check, Party, Result};
 
 pub const SENDER_BYTES: usize = 32;
@@ -46,24 +45,24 @@ fn key(domain: &Domain, index: usize, side: bool, query: &[Encoded; 2], shared: 
 }
 
 pub struct Sender<S> {
-    r: Zeroizing<Scalar>,
+    r: Secret<Scalar>,
     scheme: PhantomData<S>,
 }
 
 impl<S: Scheme> Sender<S> {
     /// Also gives the message for the receiver.
     pub fn new(link: &Link) -> (Self, Encoded) {
-        let r = Zeroizing::new(link.prg().scalar());
+        let r = Secret::new(link.prg().scalar());
         let message = group::encode(&Point::mul_base(&r));
         (Self { r, scheme: PhantomData }, message)
     }
 
     /// Both keys of each transfer.
-    pub async fn keys(self, link: &Link, queries: &Message) -> Result<Zeroizing<Vec<[Seed; 2]>>> {
+    pub async fn keys(self, link: &Link, queries: &Message) -> Result<Secret<Vec<[Seed; 2]>>> {
         let domain = domain::<S>(link, link.me());
-        let mut keys = Zeroizing::new(Vec::with_capacity(queries.bytes().len() / QUERY_BYTES));
+        let mut keys = Secret::new(Vec::with_capacity(queries.bytes().len() / QUERY_BYTES));
         for batch in as_pairs::<32>(queries.bytes()).chunks(BATCH) {
-            let mut shared = Zeroizing::new(Vec::with_capacity(2 * batch.len()));
+            let mut shared = Secret::new(Vec::with_capacity(2 * batch.len()));
             for (index, query) in (keys.len()..).zip(batch) {
                 for side in 0..2 {
                     shared.push(
@@ -72,7 +71,7 @@ impl<S: Scheme> Sender<S> {
                     );
                 }
             }
-            for (query, shared) in batch.iter().zip(Zeroizing::new(group::encode_doubled(&shared)).as_chunks::<2>().0) {
+            for (query, shared) in batch.iter().zip(Secret::new(group::encode_doubled(&shared)).as_chunks::<2>().0) {
                 let index = keys.len();
                 keys.push([false, true].map(|side| key(&domain, index, side, query, &shared[usize::from(side)])));
             }
@@ -84,7 +83,7 @@ impl<S: Scheme> Sender<S> {
 
 pub struct Receiver<S> {
     /// Each transfer's choice and α.
-    secrets: Zeroizing<Vec<(bool, Scalar)>>,
+    secrets: Secret<Vec<(bool, Scalar)>>,
     queries: Vec<[Encoded; 2]>,
     scheme: PhantomData<S>,
 }
@@ -92,7 +91,7 @@ pub struct Receiver<S> {
 impl<S: Scheme> Receiver<S> {
     pub async fn new(link: &Link, choices: &[bool]) -> Self {
         let (domain, mut prg) = (domain::<S>(link, link.peer()), link.prg());
-        let secrets = Zeroizing::new(choices.iter().map(|&bit| (bit, prg.scalar())).collect::<Vec<_>>());
+        let secrets = Secret::new(choices.iter().map(|&bit| (bit, prg.scalar())).collect::<Vec<_>>());
         let mut queries = Vec::with_capacity(choices.len());
         for batch in secrets.chunks(BATCH) {
             // Twice a random point is a random point, and is cheaper to encode.
@@ -112,14 +111,14 @@ impl<S: Scheme> Receiver<S> {
     }
 
     /// The chosen key of each transfer.
-    pub async fn keys(self, link: &Link, sender: &Message) -> Result<Zeroizing<Vec<Seed>>> {
+    pub async fn keys(self, link: &Link, sender: &Message) -> Result<Secret<Vec<Seed>>> {
         let (domain, u) = (domain::<S>(link, link.peer()), sender.point(0)?);
         Check::OtSetup.require(!u.is_identity())?;
         let u = Multiplier::new(&u, self.secrets.len());
-        let mut keys = Zeroizing::new(Vec::with_capacity(self.secrets.len()));
+        let mut keys = Secret::new(Vec::with_capacity(self.secrets.len()));
         for batch in self.secrets.chunks(BATCH) {
-            let shared = Zeroizing::new(batch.iter().map(|(_, alpha)| u.mul(alpha)).collect::<Vec<_>>());
-            for ((bit, _), shared) in batch.iter().zip(Zeroizing::new(group::encode_doubled(&shared)).iter()) {
+            let shared = Secret::new(batch.iter().map(|(_, alpha)| u.mul(alpha)).collect::<Vec<_>>());
+            for ((bit, _), shared) in batch.iter().zip(Secret::new(group::encode_doubled(&shared)).iter()) {
                 let index = keys.len();
                 keys.push(key(&domain, index, *bit, &self.queries[index], shared));
             }

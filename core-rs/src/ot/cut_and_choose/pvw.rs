@@ -8,12 +8,11 @@
 //! that Bob knows times g0^(c·t), where c ≠ 0. So to find one is to guess t.
 
 use curve25519_dalek::traits::MultiscalarMul;
-use zeroize::Zeroizing;
 
 use super::Setup;
 use crate::link::cost;
 use crate::primitives::group::{self, Encoded, Point, Scalar};
-use crate::primitives::{Block, Domain, Prg};
+use crate::primitives::{Block, Domain, Prg, Secret};
 
 /// u_0 and u_1.
 pub(super) const HEADER_BYTES: usize = 64;
@@ -26,15 +25,15 @@ pub(super) const fn answer_bytes(wires: usize) -> usize {
 /// Everything that the answer for one circuit depends on, apart from Bob's messages.
 pub struct Offer {
     pub(super) circuit: usize,
-    pub(super) s: Zeroizing<[Scalar; 2]>,
-    pub(super) t: Zeroizing<Scalar>,
-    messages: Zeroizing<Vec<[Block; 2]>>,
+    pub(super) s: Secret<[Scalar; 2]>,
+    pub(super) t: Secret<Scalar>,
+    messages: Secret<Vec<[Block; 2]>>,
 }
 
 impl Offer {
-    pub fn new(circuit: usize, mut randomness: Prg, messages: Zeroizing<Vec<[Block; 2]>>) -> Self {
-        let s = Zeroizing::new([randomness.scalar(), randomness.scalar()]);
-        Self { circuit, s, t: Zeroizing::new(randomness.scalar()), messages }
+    pub fn new(circuit: usize, mut randomness: Prg, messages: Secret<Vec<[Block; 2]>>) -> Self {
+        let s = Secret::new([randomness.scalar(), randomness.scalar()]);
+        Self { circuit, s, t: Secret::new(randomness.scalar()), messages }
     }
 }
 

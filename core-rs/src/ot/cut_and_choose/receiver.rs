@@ -1,21 +1,20 @@
 //! Bob's side. He knows the logarithm of every point that he sends, so he makes them all by fixed-base multiplication.
 
 use subtle::{ConditionallySelectable, ConstantTimeEq};
-use zeroize::Zeroizing;
 
 use super::pvw::{self, Answer, Offer, Pads};
 use super::{Rule, Setup, Terms, WIRES_PER_MESSAGE, token};
 use crate::link::{CircuitId, Link, Message, Step, cost};
 use crate::primitives::bytes::{as_pairs, choice, select};
 use crate::primitives::group::{self, Multiplier, Point, Scalar};
-use crate::primitives::{Block, Domain};
+use crate::primitives::{Block, Domain, Secret};
 use crate::tools::folding::Weights;
 use crate::{Check, Result};
 
 /// So many wires go between two reports of progress.
 const BATCH: usize = 64;
 
-#[derive(zeroize::Zeroize)]
+#[derive(zeroize::ZeroizeOnDrop)]
 struct Secrets {
     is_checked: Vec<bool>,
     y: Scalar,
@@ -28,7 +27,7 @@ struct Secrets {
 pub struct Receiver {
     terms: Terms,
     setup: Setup,
-    secrets: Zeroizing<Secrets>,
+    secrets: Secrets,
     answers: Vec<Message>,
     tokens: Vec<Message>,
 }
@@ -42,7 +41,7 @@ impl Receiver {
         is_checked: Vec<bool>,
         choices: &[bool],
     ) -> Result<Self> {
-        let secrets = Zeroizing::new(Secrets::draw(link, is_checked, choices));
+        let secrets = Secrets::draw(link, is_checked, choices);
         let setup = send_setup(link, domain, &terms, &secrets).await?;
         for first_wire in (0..terms.wires).step_by(WIRES_PER_MESSAGE) {
             send_queries(link, &terms, &setup, &secrets, first_wire).await?;
@@ -78,15 +77,15 @@ impl Receiver {
     }
 
     /// The chosen labels of one circuit. Only an invalid u_0 or u_1 fails, and that for every choice alike.
-    pub async fn decrypt(&self, link: &Link, circuit: usize) -> Result<Zeroizing<Vec<Block>>> {
+    pub async fn decrypt(&self, link: &Link, circuit: usize) -> Result<Secret<Vec<Block>>> {
         let (answer, pads) = (&self.answers[circuit], Pads::new(&self.setup, circuit));
         let [u0, u1] = [answer.point(0)?, answer.point(1)?].map(|u| Multiplier::new(&u, self.terms.wires));
         let ciphertexts = as_pairs::<16>(&answer.bytes()[pvw::HEADER_BYTES..]);
-        let mut labels = Zeroizing::new(Vec::with_capacity(self.terms.wires));
+        let mut labels = Secret::new(Vec::with_capacity(self.terms.wires));
         for choices in self.secrets.choices.chunks(BATCH) {
             let key = |(bit, r): &(bool, Scalar)| Point::conditional_select(&u0.mul(r), &u1.mul(r), choice(*bit));
-            let keys = Zeroizing::new(choices.iter().map(key).collect::<Vec<_>>());
-            for (&(bit, _), key) in choices.iter().zip(Zeroizing::new(group::encode_doubled(&keys)).iter()) {
+            let keys = Secret::new(choices.iter().map(key).collect::<Vec<_>>());
+            for (&(bit, _), key) in choices.iter().zip(Secret::new(group::encode_doubled(&keys)).iter()) {
                 let wire = labels.len();
                 labels.push(Block::from_bytes(select(&ciphertexts[wire], choice(bit))) ^ pads.of(wire, bit, key));
             }
@@ -141,7 +140,7 @@ async fn send_setup(link: &Link, domain: &Domain, terms: &Terms, secrets: &Secre
         Rule::Half => (secrets.is_checked.iter().map(|is_checked| !is_checked).collect(), h0.copied().collect()),
         Rule::Coins => (vec![true], vec![secrets.y]),
     };
-    let proof = setup.claim(terms).prove(link, &Zeroizing::new(holds), &Zeroizing::new(witnesses)).await;
+    let proof = setup.claim(terms).prove(link, &Secret::new(holds), &Secret::new(witnesses)).await;
     link.send("transfer setup proof", &proof).await?;
     Ok(setup)
 }
@@ -154,7 +153,7 @@ async fn send_queries(link: &Link, terms: &Terms, setup: &Setup, secrets: &Secre
             let flips = link.deviates(Step::FlipInput { circuit: CircuitId { stage: terms.stage, index }, wire });
             Scalar::conditional_select(h0, h1, choice(bit ^ flips))
         });
-        let exponents = Zeroizing::new([secrets.g(bit)].into_iter().chain(h).map(|base| base * r).collect::<Vec<_>>());
+        let exponents = Secret::new([secrets.g(bit)].into_iter().chain(h).map(|base| base * r).collect::<Vec<_>>());
         message.extend(group::encode_powers(&exponents).as_flattened());
         link.worked(cost::fixed_base(exponents.len())).await;
     }

@@ -2,14 +2,13 @@
 
 use curve25519_dalek::traits::IsIdentity;
 use subtle::ConstantTimeEq;
-use zeroize::Zeroizing;
 
 use super::pvw::{Answer, HEADER_WORK, Offer};
 use super::token::{self, Token};
 use super::{CHOICE_PROOF_BYTES, Rule, Setup, Terms, WIRES_PER_MESSAGE};
 use crate::link::{Link, cost};
-use crate::primitives::Domain;
 use crate::primitives::group::{self, Multiplier, Point};
+use crate::primitives::{Domain, Secret};
 use crate::tools::dh_proof;
 use crate::tools::folding::Weights;
 use crate::{Check, Result};
@@ -17,7 +16,7 @@ use crate::{Check, Result};
 pub struct Sender {
     terms: Terms,
     setup: Setup,
-    tokens: Zeroizing<Vec<Token>>,
+    tokens: Secret<Vec<Token>>,
 }
 
 impl Sender {
@@ -25,7 +24,7 @@ impl Sender {
     pub async fn transfer(link: &Link, domain: &Domain, terms: Terms, offers: &[Offer]) -> Result<Self> {
         let setup = receive_setup(link, domain, &terms).await?;
         let mut prg = link.prg();
-        let sender = Self { terms, setup, tokens: Zeroizing::new((0..terms.tokens()).map(|_| prg.bytes()).collect()) };
+        let sender = Self { terms, setup, tokens: Secret::new((0..terms.tokens()).map(|_| prg.bytes()).collect()) };
 
         let mut answers = Vec::with_capacity(offers.len());
         for offer in offers {
@@ -73,7 +72,7 @@ impl Sender {
         } else {
             Check::CheckSet.require(!evaluated.is_empty())?;
             let shown = link.receive("check set evidence", 32 * evaluated.len()).await?;
-            let expected = Zeroizing::new(evaluated.iter().map(|&circuit| self.tokens[circuit]).collect::<Vec<_>>());
+            let expected = Secret::new(evaluated.iter().map(|&circuit| self.tokens[circuit]).collect::<Vec<_>>());
             Check::CheckSet.require(shown.bytes().ct_eq(expected.as_flattened()))?;
         }
         Ok(is_checked)
@@ -118,11 +117,11 @@ async fn receive_setup(link: &Link, domain: &Domain, terms: &Terms) -> Result<Se
 /// Adds one wire to every circuit's answer.
 fn answer_wire(query: &[Point], offers: &[Offer], answers: &mut [Answer]) {
     let g = Multiplier::new(&query[0], 2 * offers.len());
-    let mut keys = Zeroizing::new(Vec::with_capacity(2 * offers.len()));
+    let mut keys = Secret::new(Vec::with_capacity(2 * offers.len()));
     for (offer, h) in offers.iter().zip(&query[1..]) {
         let h_t = h * *offer.t;
         keys.extend(offer.s.iter().map(|s| g.mul(s) + h_t));
     }
-    let keys = Zeroizing::new(group::encode_doubled(&keys));
+    let keys = Secret::new(group::encode_doubled(&keys));
     answers.iter_mut().zip(keys.as_chunks().0).for_each(|(answer, keys)| answer.push(keys));
 }

@@ -1,12 +1,10 @@
 //! One block of an extension, as a pure job for each side.
 
-use zeroize::Zeroizing;
-
 use super::check::{self, PADDING_ROWS, RESPONSE_BYTES};
 use super::matrix::{self, SIDE, Square};
 use crate::link::{Fields, Job, number};
 use crate::primitives::bytes::as_pairs;
-use crate::primitives::{Block, Domain, Oracle};
+use crate::primitives::{Block, Domain, Oracle, Secret};
 
 /// From a header, both seeds of each column, the columns to cheat in, random padding and the packed choices; to the
 /// message, and then the pads.
@@ -62,7 +60,7 @@ fn receive(input: &[u8]) -> Vec<u8> {
     let header @ Header { domain, rows, check_bits, .. } = Header::read(&mut fields);
     let seeds = as_pairs::<32>(fields.bytes(2 * 32 * SIDE));
     let (split_columns, padding) = (u128::from_le_bytes(*fields.array()), fields.bytes(PADDING_ROWS / 8));
-    let mut choices = Zeroizing::new(Vec::with_capacity(columns_bytes(rows, check_bits) / SIDE));
+    let mut choices = Secret::new(Vec::with_capacity(columns_bytes(rows, check_bits) / SIDE));
     choices.extend_from_slice(fields.0);
     choices.resize(rows.next_multiple_of(SIDE) / 8, 0);
     choices.extend(padding.iter().filter(|_| check_bits > 0));
@@ -70,7 +68,7 @@ fn receive(input: &[u8]) -> Vec<u8> {
     let mut output = Vec::with_capacity(message_bytes(rows, check_bits) + header.pads_bytes(1));
     output.resize(columns_bytes(rows, check_bits), 0);
     let u: &mut [Square] = output.as_chunks_mut().0.as_chunks_mut().0;
-    let blocks = Zeroizing::new(choices.as_chunks().0.iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
+    let blocks = Secret::new(choices.as_chunks().0.iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
     let t = matrix::receive(&domain, seeds, &blocks, u);
     if cfg!(feature = "lab") {
         (0..SIDE).for_each(|column| u[0][column][0] ^= (split_columns >> column & 1) as u8);
@@ -90,9 +88,9 @@ fn send(input: &[u8]) -> Vec<u8> {
 
     let q = matrix::send(&domain, delta, seeds, u.as_chunks().0.as_chunks().0);
     let mut output = Vec::with_capacity(header.pads_bytes(2) + 1);
-    if check_bits == 0 || check::verify(&domain, check_bits, u, response, delta, &q) {
-        header.append_pads(&mut output, &q, [Block::ZERO, delta]);
-        output.push(CONSISTENT);
-    }
+    let is_consistent = check_bits == 0 || check::verify(&domain, check_bits, u, response, delta, &q);
+    // Later blocks may be done before an earlier one has failed, and their time must not tell whether they passed.
+    header.append_pads(&mut output, &q, [Block::ZERO, delta]);
+    output.push(CONSISTENT * u8::from(is_consistent));
     output
 }

@@ -7,14 +7,13 @@
 //!
 //! The hash is a uniformly random bit matrix, drawn from a hash of u (Fiat and Shamir 1986), with 128 + ρ rows or more
 //! since the receiver can try many. To each of its bits it adds one further row with a random choice, which hides the
-//! other choices and is then discarded.
+//! other choices and is then discarded. The hash binds the run and the block, but not the base transfers: their keys are
+//! outputs of the oracle, so a receiver who sees the matrix first cannot fit them to it.
 //!
 //! Here the columns are hashed all at once: bit b of every column's hash is the XOR of the rows that the matrix picks.
 
-use zeroize::Zeroizing;
-
 use crate::primitives::bytes::unpack_bits;
-use crate::primitives::{Block, Digest, Domain, Stream};
+use crate::primitives::{Block, Digest, Domain, Secret, Stream};
 
 /// As many as the most bits that a hash can have.
 pub const PADDING_ROWS: usize = 256;
@@ -32,12 +31,13 @@ fn hash(
     bits: usize,
     rows: &[Block],
     mut observe: impl FnMut(usize, usize, u32),
-) -> Zeroizing<Vec<Block>> {
+) -> Secret<Vec<Block>> {
     let (rows, padding) = rows.split_at(rows.len() - PADDING_ROWS);
-    let mut hash = Zeroizing::new(padding[..bits].to_vec());
+    let mut hash = Secret::new(padding[..bits].to_vec());
     for (pass, hash) in hash.chunks_mut(PASS_BITS).enumerate() {
         let stream = Stream::new(&domain.index(pass), &[0; 32]);
-        let mut sums = Zeroizing::new([[Block::ZERO; 256]; PASS_BITS / 8]);
+        let mut sums = Secret::new([Block::ZERO; 256 * PASS_BITS / 8]);
+        let sums = sums.as_chunks_mut::<256>().0;
         for (piece, rows) in rows.chunks(4 * Stream::PIECE_BLOCKS).enumerate() {
             let coefficients = stream.piece(piece).map(Block::to_bytes);
             for (offset, (&row, bytes)) in rows.iter().zip(coefficients.as_flattened().as_chunks::<4>().0).enumerate() {

@@ -2,9 +2,7 @@
 //!
 //! It is cut into squares of 128 rows. The message u holds each square in turn, as its 128 columns.
 
-use zeroize::Zeroizing;
-
-use crate::primitives::{Block, Domain, Seed, Stream, transpose};
+use crate::primitives::{Block, Domain, Secret, Seed, Stream, transpose};
 
 pub const SIDE: usize = 128;
 pub type Square = [[u8; Block::BYTES]; SIDE];
@@ -14,9 +12,9 @@ pub type Square = [[u8; Block::BYTES]; SIDE];
 fn by_rows(
     squares: usize,
     mut column: impl FnMut(usize, usize) -> [Block; Stream::PIECE_BLOCKS],
-) -> Zeroizing<Vec<Block>> {
-    let mut rows = Zeroizing::new(Vec::with_capacity(squares * SIDE));
-    let mut tile = Zeroizing::new(vec![[Block::ZERO; SIDE]; Stream::PIECE_BLOCKS]);
+) -> Secret<Vec<Block>> {
+    let mut rows = Secret::new(Vec::with_capacity(squares * SIDE));
+    let mut tile = Secret::new(vec![[Block::ZERO; SIDE]; Stream::PIECE_BLOCKS]);
     for first in (0..squares).step_by(Stream::PIECE_BLOCKS) {
         for index in 0..SIDE {
             tile.iter_mut().zip(column(index, first)).for_each(|(square, block)| square[index] = block);
@@ -31,7 +29,7 @@ fn piece(domain: &Domain, seed: &Seed, first_square: usize) -> [Block; Stream::P
 }
 
 /// Writes u for `choices`, which has one block for each square, and gives the rows t_j.
-pub fn receive(domain: &Domain, seeds: &[[Seed; 2]], choices: &[Block], u: &mut [Square]) -> Zeroizing<Vec<Block>> {
+pub fn receive(domain: &Domain, seeds: &[[Seed; 2]], choices: &[Block], u: &mut [Square]) -> Secret<Vec<Block>> {
     by_rows(choices.len(), |column, first| {
         let (t, other) = (piece(domain, &seeds[column][0], first), piece(domain, &seeds[column][1], first));
         for ((square, &choices), (&t, &other)) in u[first..].iter_mut().zip(&choices[first..]).zip(t.iter().zip(&other))
@@ -43,7 +41,7 @@ pub fn receive(domain: &Domain, seeds: &[[Seed; 2]], choices: &[Block], u: &mut 
 }
 
 /// The rows q_j.
-pub fn send(domain: &Domain, delta: Block, seeds: &[Seed], u: &[Square]) -> Zeroizing<Vec<Block>> {
+pub fn send(domain: &Domain, delta: Block, seeds: &[Seed], u: &[Square]) -> Secret<Vec<Block>> {
     let delta = u128::from_le_bytes(delta.to_bytes());
     by_rows(u.len(), |column, first| {
         let (mut q, mask) = (piece(domain, &seeds[column], first), (!Block::ZERO).times(delta >> column & 1 == 1));

@@ -18,14 +18,12 @@ pub mod forms;
 mod matrix;
 mod setup;
 
-use zeroize::Zeroizing;
-
 pub use setup::{open_both, setup_cost};
 
 use super::Adversary;
 use crate::link::cost::{self, Cost};
 use crate::link::{Bytes, Link, Step};
-use crate::primitives::{Block, Domain};
+use crate::primitives::{Block, Domain, Secret};
 use crate::{Check, Party, Result};
 use block::{Header, RECEIVING, SENDING};
 
@@ -165,7 +163,7 @@ impl<'a, A: Adversary> Receiver<'a, A> {
             (0..128).fold(0, |all, column| all | u128::from(link.deviates(Step::SplitColumn { column })) << column);
         let mut prg = link.prg();
         let produce = async |index| {
-            let randomness = Zeroizing::new(prg.bytes::<{ check::PADDING_ROWS / 8 }>());
+            let randomness = Secret::new(prg.bytes::<{ check::PADDING_ROWS / 8 }>());
             Ok([
                 &header(index).encode(),
                 &self.secrets[..],

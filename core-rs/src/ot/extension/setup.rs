@@ -1,12 +1,11 @@
 //! The base transfers of an extension, in which the roles are reversed. They are made the first time that a connection
 //! needs them, and kept for its later runs.
 
-use zeroize::Zeroizing;
-
 use super::{End, Receiver, Sender};
 use crate::link::cost::Cost;
-use crate::link::{Bytes, Link};
+use crate::link::{Bytes, Link, Step};
 use crate::ot::{Adversary, base};
+use crate::primitives::Secret;
 use crate::primitives::bytes::unpack_bits;
 use crate::{Party, Result};
 
@@ -58,11 +57,12 @@ async fn run_base_transfers<A: Adversary>(
     adversary: A,
     [sends, receives]: [bool; 2],
 ) -> Result<[Option<Bytes>; 2]> {
-    let mut delta = Zeroizing::new(link.prg().bytes::<{ COLUMNS / 8 }>());
+    let mut delta = Secret::new(link.prg().bytes::<{ COLUMNS / 8 }>());
     if adversary.check_bits() > 0 {
-        delta[0] = delta[0] & !0b11 | if link.me() == Party::Alice { 0b11 } else { 0b01 };
+        delta[0] = delta[0] & !0b11
+            | if (link.me() == Party::Alice) ^ link.deviates(Step::MisshapenDelta) { 0b11 } else { 0b01 };
     }
-    let choices = Zeroizing::new(unpack_bits(&*delta).collect::<Vec<_>>());
+    let choices = Secret::new(unpack_bits(&*delta).collect::<Vec<_>>());
     let chooser = if sends { Some(base::Receiver::<A::Base>::new(link, &choices).await) } else { None };
     let offerer = receives.then(|| base::Sender::<A::Base>::new(link));
 

@@ -4,13 +4,12 @@
 //! depends on this party's input, so that is never a reason to stop.
 
 use subtle::Choice;
-use zeroize::Zeroizing;
 
 use super::{Cut, Setting};
 use crate::garble::{Blueprint, Evaluation, Family, translation};
 use crate::link::{Fate, Message};
 use crate::primitives::group::Encoded;
-use crate::primitives::{Block, Digest, Domain};
+use crate::primitives::{Block, Digest, Domain, Secret};
 use crate::{Check, PerParty, Result};
 
 pub struct Committed<'a> {
@@ -22,7 +21,7 @@ pub struct Committed<'a> {
 /// The builder's side of one evaluation circuit's input.
 pub struct BuilderInput {
     rows: Message,
-    labels: Zeroizing<Vec<Block>>,
+    labels: Secret<Vec<Block>>,
     /// Whether every key had a row. If not, the labels are garbage.
     pub fits: Choice,
 }
@@ -31,26 +30,26 @@ pub struct BuilderInput {
 pub struct Evaluated {
     pub index: usize,
     domain: Domain,
-    labels: Zeroizing<Vec<Block>>,
+    labels: Secret<Vec<Block>>,
     rows: Message,
 }
 
 /// What one evaluation circuit gave on each output wire: a bit, and what should be the value that goes with that bit.
 pub struct Vote<const N: usize> {
     pub index: usize,
-    pub wires: Zeroizing<Vec<(bool, [u8; N])>>,
+    pub wires: Secret<Vec<(bool, [u8; N])>>,
 }
 
 impl Evaluated {
     /// For output rows made by [`translation::colours`].
-    pub fn bits(&self) -> Zeroizing<Vec<bool>> {
-        Zeroizing::new(translation::decode(&self.labels, self.rows.bytes()))
+    pub fn bits(&self) -> Secret<Vec<bool>> {
+        Secret::new(translation::decode(&self.labels, self.rows.bytes()))
     }
 
     /// For output rows made by [`translation::output_rows`].
     pub fn vote<const N: usize>(&self) -> Vote<N> {
         let wires = translation::output_values(&self.domain, self.rows.bytes(), &self.labels);
-        Vote { index: self.index, wires: Zeroizing::new(wires) }
+        Vote { index: self.index, wires: Secret::new(wires) }
     }
 }
 
@@ -98,7 +97,7 @@ impl<'a> Committed<'a> {
         let rows = self.setting.link.receive("input rows", length).await?.split(keys.len());
         let translate = |((&index, rows), keys): ((&usize, Message), &Vec<Encoded>)| {
             let (labels, fits) = translation::input_labels(&self.family.circuit_domain(index), rows.bytes(), keys);
-            BuilderInput { rows, labels: Zeroizing::new(labels), fits }
+            BuilderInput { rows, labels: Secret::new(labels), fits }
         };
         Ok(cut.evaluated.iter().zip(rows).zip(keys).map(translate).collect())
     }
@@ -107,7 +106,7 @@ impl<'a> Committed<'a> {
         &self,
         cut: &Cut,
         builder_inputs: Vec<BuilderInput>,
-        own_labels: Vec<Zeroizing<Vec<Block>>>,
+        own_labels: Vec<Secret<Vec<Block>>>,
         output_rows_bytes: usize,
     ) -> Result<Vec<Evaluated>> {
         let link = self.setting.link;

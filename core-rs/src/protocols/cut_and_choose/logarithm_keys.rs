@@ -5,13 +5,13 @@
 //! knows the logarithm of query / key only when both stand for the same bit, since otherwise it would know that of C.
 
 use subtle::ConditionallySelectable;
-use zeroize::Zeroizing;
 
 use super::committed::BuilderInput;
 use super::{Built, Committed, Cut, Shape};
 use crate::garble::{Blueprint, translation};
 use crate::link::cost::Cost;
 use crate::link::{Link, Step, cost, scalar_bytes};
+use crate::primitives::Secret;
 use crate::primitives::bytes::choice;
 use crate::primitives::group::{self, Encoded, Point, Scalar};
 use crate::{Check, Party, Result};
@@ -51,10 +51,10 @@ pub async fn rows(link: &Link, blueprints: &[Blueprint], builder: Party, c: &Poi
     let mut rows = Vec::with_capacity(blueprints.len());
     for blueprint in blueprints {
         let mut exponents = exponents(blueprint);
-        let mut keys = Zeroizing::new(Vec::with_capacity(2 * blueprint.inputs[builder].len()));
+        let mut keys = Secret::new(Vec::with_capacity(2 * blueprint.inputs[builder].len()));
         for wires in blueprint.inputs[builder].chunks(BATCH) {
             let points = exponents.by_ref().take(wires.len()).flat_map(|[zero, one]| [power(&zero), c - power(&one)]);
-            keys.extend(group::encode_doubled(&Zeroizing::new(points.collect::<Vec<_>>())));
+            keys.extend(group::encode_doubled(&Secret::new(points.collect::<Vec<_>>())));
             link.worked(cost(2 * wires.len())).await;
         }
         rows.push(translation::input_rows(blueprint, builder, keys.as_chunks().0));

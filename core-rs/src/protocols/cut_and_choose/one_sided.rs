@@ -1,22 +1,22 @@
 //! The frame around a protocol in which Alice builds and Bob evaluates. The protocol itself gives output to Bob only.
 
 use subtle::Choice;
-use zeroize::Zeroizing;
 
 use super::output_mac::Delivery;
 use super::{Setting, Shape, phases};
 use crate::circuit::{Circuit, Schedule};
 use crate::link::{Fate, Link, Stage};
+use crate::primitives::Secret;
 use crate::protocols::{Plan, Prepared, Role};
 use crate::{Party, Result, secret_bits};
 
 /// What Bob has found once every check has passed.
 pub struct Verdict {
-    pub output: Zeroizing<Vec<bool>>,
+    pub output: Secret<Vec<bool>>,
     /// For each evaluation circuit, its index and whether it gave that output.
     pub votes: Vec<(usize, Choice)>,
     /// If the protocol has a recovery, whether it took place, and Alice's input if so.
-    pub recovery: Option<(Choice, Zeroizing<Vec<bool>>)>,
+    pub recovery: Option<(Choice, Secret<Vec<bool>>)>,
 }
 
 pub trait OneSided: Sized + 'static {

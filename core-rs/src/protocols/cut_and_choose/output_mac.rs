@@ -7,11 +7,11 @@
 //! Returning output labels in place of this would tell her which circuit he believed.
 
 use subtle::ConstantTimeEq;
-use zeroize::Zeroizing;
 
 use crate::circuit::{Circuit, FIELD_BITS, Operation, Schedule, ValueType, Word};
 use crate::link::cost::Cost;
 use crate::link::{Link, Step};
+use crate::primitives::Secret;
 use crate::primitives::bytes::{pack_bits, unpack_bits};
 use crate::{Audience, Check, Party, PerParty, Result};
 
@@ -90,7 +90,7 @@ impl Delivery {
         let received = link.receive(MESSAGE, self.bytes()).await?;
         let message: Vec<_> = unpack_bits(received.bytes()).take(self.message_bits).collect();
         let (pads, key) = randomness.split_at(randomness.len() - 2 * self.tag_bits);
-        let tag = Zeroizing::new(self.mac.evaluate(PerParty { alice: key, bob: &message })?);
+        let tag = Secret::new(self.mac.evaluate(PerParty { alice: key, bob: &message })?);
         Check::OutputMac.require(pack_bits(&[&message[..], &tag].concat()).ct_eq(received.bytes()))?;
 
         let mut pads = pads.iter();

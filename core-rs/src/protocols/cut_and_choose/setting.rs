@@ -1,14 +1,12 @@
 //! What both parties know about one cut-and-choose computation from the start.
 
-use zeroize::Zeroizing;
-
 use crate::Party;
 use crate::circuit::Schedule;
 use crate::garble::translation::input_rows_bytes;
 use crate::garble::{Family, TABLE_BYTES};
 use crate::link::cost::Cost;
 use crate::link::{CircuitId, Fate, Link, Stage};
-use crate::primitives::{Domain, Sliced};
+use crate::primitives::{Domain, Secret, Sliced};
 use crate::protocols::PhasePlan;
 
 /// A phase's name in the main computation, and in a recovery.
@@ -111,10 +109,10 @@ impl<'a> Setting<'a> {
     }
 
     /// This party's whole input to the circuit: `input`, and then random bits for its pads and keys.
-    pub fn with_random_bits(&self, input: &[bool]) -> Zeroizing<Vec<bool>> {
+    pub fn with_random_bits(&self, input: &[bool]) -> Secret<Vec<bool>> {
         let mut prg = self.link.prg();
         let random = (input.len()..self.shape.inputs(self.link.me())).map(|_| prg.bit());
-        Zeroizing::new(input.iter().copied().chain(random).collect())
+        Secret::new(input.iter().copied().chain(random).collect())
     }
 
     pub fn family(&self, builder: Party) -> Family<'a> {

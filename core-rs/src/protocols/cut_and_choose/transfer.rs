@@ -1,13 +1,11 @@
 //! Brings Bob's input into Alice's circuits by cut-and-choose oblivious transfer, which also fixes the cut.
 
-use zeroize::Zeroizing;
-
 use super::{Built, Committed, Cut, Setting, Shape};
 use crate::garble::{Blueprint, LabelPairs};
 use crate::link::Fate;
 use crate::ot::cut_and_choose::pvw::Offer;
 use crate::ot::cut_and_choose::{Receiver, Rule, Sender, Terms};
-use crate::primitives::Block;
+use crate::primitives::{Block, Secret};
 use crate::{Check, Party, Result};
 
 /// How Bob's choices in the transfer stand for his input to a circuit.
@@ -15,7 +13,7 @@ pub trait Encoding {
     /// The pairs that an honest Alice offers for a circuit.
     fn pairs(&self, blueprint: &Blueprint) -> LabelPairs;
     /// The labels of his input wires, from the messages that he chose.
-    fn labels(&self, chosen: Zeroizing<Vec<Block>>) -> Zeroizing<Vec<Block>>;
+    fn labels(&self, chosen: Secret<Vec<Block>>) -> Secret<Vec<Block>>;
 }
 
 /// He chooses one label for each of his input wires.
@@ -26,7 +24,7 @@ impl Encoding for Plain {
         blueprint.label_pairs(Party::Bob)
     }
 
-    fn labels(&self, chosen: Zeroizing<Vec<Block>>) -> Zeroizing<Vec<Block>> {
+    fn labels(&self, chosen: Secret<Vec<Block>>) -> Secret<Vec<Block>> {
         chosen
     }
 }
@@ -73,7 +71,7 @@ pub async fn own_labels(
     receiver: &Receiver,
     cut: &Cut,
     encoding: &impl Encoding,
-) -> Result<Vec<Zeroizing<Vec<Block>>>> {
+) -> Result<Vec<Secret<Vec<Block>>>> {
     let mut labels = Vec::with_capacity(cut.evaluated.len());
     for &circuit in &cut.evaluated {
         labels.push(encoding.labels(receiver.decrypt(setting.link, circuit).await?));

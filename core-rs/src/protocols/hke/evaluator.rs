@@ -1,10 +1,9 @@
 //! The half of a party that checks and evaluates its peer's circuits. It only receives.
 
-use zeroize::Zeroizing;
-
 use super::{queries, sharing};
 use crate::link::Message;
 use crate::ot::naor_pinkas::Receiver;
+use crate::primitives::Secret;
 use crate::primitives::group::Point;
 use crate::protocols::cut_and_choose::committed::{BuilderInput, Evaluated, Vote};
 use crate::protocols::cut_and_choose::{Committed, Cut, Setting, logarithm_keys};
@@ -45,7 +44,7 @@ impl Evaluator<'_> {
     pub async fn evaluate(&self, theirs: Vec<BuilderInput>) -> Result<Vec<Vote<32>>> {
         let mut mine = Vec::with_capacity(theirs.len());
         for &index in &self.cut.evaluated {
-            mine.push(Zeroizing::new(self.receiver.decrypt(self.setting.link, index, &self.answers[index]).await?));
+            mine.push(Secret::new(self.receiver.decrypt(self.setting.link, index, &self.answers[index]).await?));
         }
         let evaluated =
             self.circuits.evaluate(&self.cut, theirs, mine, sharing::rows_bytes(self.setting.shape)).await?;

@@ -1,13 +1,12 @@
 //! Output determination: recover the peer's secrets from the evaluation circuits, and compare.
 
 use subtle::{Choice, ConditionallySelectable};
-use zeroize::Zeroizing;
 
 use super::sharing;
 use crate::link::{Stage, Step, cost};
-use crate::primitives::Digest;
 use crate::primitives::bytes::{choice, select, xor};
 use crate::primitives::group::Scalar;
+use crate::primitives::{Digest, Secret};
 use crate::protocols::cut_and_choose::Setting;
 use crate::protocols::cut_and_choose::committed::Vote;
 use crate::tools::feldman::{Commitments, Dealer, Shares};
@@ -16,7 +15,7 @@ use crate::{Check, Party, Result};
 
 pub struct Recovered {
     /// The peer's secrets, with a random value for each that no circuit gave.
-    pub secrets: Zeroizing<Vec<Scalar>>,
+    pub secrets: Secret<Vec<Scalar>>,
     /// For each vote, whether all its shares were valid.
     valid: Vec<Choice>,
 }
@@ -41,7 +40,7 @@ pub async fn recover(
 ) -> Recovered {
     const BATCH: usize = 128;
     let mut prg = setting.link.prg();
-    let mut secrets = Zeroizing::new((0..sharing::secrets(setting.shape)).map(|_| prg.scalar()).collect::<Vec<_>>());
+    let mut secrets = Secret::new((0..sharing::secrets(setting.shape)).map(|_| prg.scalar()).collect::<Vec<_>>());
     let mut valid = vec![choice(true); votes.len()];
     for (vote, valid) in votes.iter().zip(&mut valid) {
         let holders: Vec<_> = opened.iter().map(|shares| shares.holder).chain([vote.index]).collect();

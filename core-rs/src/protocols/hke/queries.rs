@@ -1,12 +1,11 @@
 //! Each party's Naor–Pinkas queries, one for each of its input bits. They commit it to its input: the peer answers
 //! them once for each of its circuits, and the logarithm check ties the party's own circuits to them.
 
-use zeroize::Zeroizing;
-
 use crate::garble::{Blueprint, LabelPairs};
 use crate::link::cost::Cost;
 use crate::link::{Link, Message};
 use crate::ot::naor_pinkas::{self, Offer, Receiver, Sender};
+use crate::primitives::Secret;
 use crate::primitives::group::{self, Point};
 use crate::protocols::cut_and_choose::{Built, Setting, Shape};
 use crate::{Party, Result};
@@ -39,7 +38,7 @@ pub async fn receive(Setting { link, domain, shape }: Setting<'_>, c: Point) -> 
 
 /// A circuit's transfer. Its randomness follows from the seed, so opening the circuit shows both messages.
 pub(super) fn offer(blueprint: &Blueprint, messages: LabelPairs) -> Offer {
-    Offer { index: blueprint.id.index, r: Zeroizing::new(blueprint.prg("transfer").scalar()), messages }
+    Offer { index: blueprint.id.index, r: Secret::new(blueprint.prg("transfer").scalar()), messages }
 }
 
 pub(super) async fn send_answers(link: &Link, sender: &Sender, circuits: &Built<'_>) -> Result<()> {

@@ -1,14 +1,12 @@
 //! The secrets that stand for the output bits. Circuit j ends in share j of each: secret 2i + b stands for the value b
 //! on output wire i.
 
-use zeroize::Zeroizing;
-
 use crate::Result;
 use crate::garble::{Blueprint, translation};
 use crate::link::{CircuitId, Step, scalar_bytes};
-use crate::primitives::Block;
 use crate::primitives::bytes::as_pairs;
 use crate::primitives::group::Scalar;
+use crate::primitives::{Block, Secret};
 use crate::protocols::cut_and_choose::{Cut, Setting, Shape};
 use crate::tools::feldman::{Commitments, Dealer, Shares};
 
@@ -27,11 +25,11 @@ pub fn rows_bytes(shape: Shape) -> usize {
 
 /// The rows that turn a circuit's output labels into its shares.
 pub fn rows(blueprint: &Blueprint, zeros: &[Block], shares: &[Scalar]) -> Vec<u8> {
-    translation::output_rows(blueprint, zeros, as_pairs::<32>(&Zeroizing::new(scalar_bytes(shares))))
+    translation::output_rows(blueprint, zeros, as_pairs::<32>(&Secret::new(scalar_bytes(shares))))
 }
 
 /// The shares of one of this party's circuits.
-pub fn shares(setting: Setting, dealer: &Dealer, index: usize) -> Zeroizing<Vec<Scalar>> {
+pub fn shares(setting: Setting, dealer: &Dealer, index: usize) -> Secret<Vec<Scalar>> {
     let mut shares = dealer.shares(index);
     if setting.link.deviates(Step::ForgeShares { circuit: CircuitId { stage: setting.shape.stage, index } }) {
         shares.iter_mut().for_each(|share| *share += Scalar::ONE);

@@ -3,13 +3,12 @@
 //! She commits to them by their hashes, so that Bob can tell a valid one, and reveals them once his guess at δ is fixed.
 
 use subtle::{Choice, ConstantTimeEq};
-use zeroize::Zeroizing;
 
 use crate::garble::{Blueprint, translation};
 use crate::link::cost::Cost;
 use crate::link::{Link, Message, Step};
 use crate::primitives::bytes::{as_pairs, choice, select, unpack_bits, xor};
-use crate::primitives::{Block, Digest, Domain};
+use crate::primitives::{Block, Digest, Domain, Secret};
 use crate::protocols::cut_and_choose::{Setting, Shape};
 use crate::{Check, Party, Result};
 
@@ -28,8 +27,8 @@ pub fn reveal_cost(shape: Shape) -> Cost {
 }
 
 /// The bits of δ, or of a guess at it, that the recovery compares.
-pub fn compared_bits(delta: &Label, count: usize) -> Zeroizing<Vec<bool>> {
-    Zeroizing::new(unpack_bits(delta).take(count).collect())
+pub fn compared_bits(delta: &Label, count: usize) -> Secret<Vec<bool>> {
+    Secret::new(unpack_bits(delta).take(count).collect())
 }
 
 fn domain(setting: Setting) -> Domain {
@@ -41,14 +40,14 @@ fn hash(domain: &Domain, wire: usize, bit: bool, label: &Label) -> Digest {
 }
 
 pub struct Labels {
-    delta: Zeroizing<Label>,
-    pairs: Zeroizing<Vec<[Label; 2]>>,
+    delta: Secret<Label>,
+    pairs: Secret<Vec<[Label; 2]>>,
 }
 
 impl Labels {
     fn new(delta: Label, zeros: impl Iterator<Item = Label>) -> Self {
-        let pairs = Zeroizing::new(zeros.map(|zero| [zero, xor(&zero, &delta)]).collect());
-        Self { delta: Zeroizing::new(delta), pairs }
+        let pairs = Secret::new(zeros.map(|zero| [zero, xor(&zero, &delta)]).collect());
+        Self { delta: Secret::new(delta), pairs }
     }
 
     /// Draws the labels, apart from every circuit's seed, and sends their hashes.
@@ -64,12 +63,12 @@ impl Labels {
         translation::output_rows(blueprint, zeros, &self.pairs)
     }
 
-    pub fn delta_bits(&self, count: usize) -> Zeroizing<Vec<bool>> {
+    pub fn delta_bits(&self, count: usize) -> Secret<Vec<bool>> {
         compared_bits(&self.delta, count)
     }
 
     /// What Alice puts into the recovery: [`Self::delta_bits`], unless she cheats.
-    pub fn delta_to_feed(&self, link: &Link, count: usize) -> Zeroizing<Vec<bool>> {
+    pub fn delta_to_feed(&self, link: &Link, count: usize) -> Secret<Vec<bool>> {
         let mut bits = self.delta_bits(count);
         bits[0] ^= link.deviates(Step::FalseDelta);
         bits

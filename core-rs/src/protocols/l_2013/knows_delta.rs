@@ -4,11 +4,9 @@
 //! into one share for each compared bit of δ. A share lies on the side of its transfer that this bit names, and the
 //! other side is random. So he can put the label together only if his guess is right in every bit.
 
-use zeroize::Zeroizing;
-
 use crate::circuit::{Circuit, Operation, ValueType};
 use crate::garble::{Blueprint, LabelPairs};
-use crate::primitives::Block;
+use crate::primitives::{Block, Secret};
 use crate::protocols::cut_and_choose::transfer::Encoding;
 use crate::{Audience, Party, Result};
 
@@ -23,12 +21,12 @@ pub fn circuit(alice_bits: usize) -> Result<Circuit> {
 }
 
 /// Holds the compared bits of δ.
-pub struct KnowsDelta(pub Zeroizing<Vec<bool>>);
+pub struct KnowsDelta(pub Secret<Vec<bool>>);
 
 impl Encoding for KnowsDelta {
     fn pairs(&self, blueprint: &Blueprint) -> LabelPairs {
         let mut prg = blueprint.prg("label shares");
-        let mut pairs = Zeroizing::new(self.0.iter().map(|_| [prg.block(), prg.block()]).collect::<Vec<_>>());
+        let mut pairs = Secret::new(self.0.iter().map(|_| [prg.block(), prg.block()]).collect::<Vec<_>>());
         let label = blueprint.label(blueprint.inputs.bob[0], true);
         let chosen = pairs.iter().zip(self.0.iter()).map(|(&[zero, one], &bit)| zero ^ (zero ^ one).times(bit));
         // Both sides of the first pair move, which spares a branch on δ and leaves the other side as random as it was.
@@ -37,7 +35,7 @@ impl Encoding for KnowsDelta {
         pairs
     }
 
-    fn labels(&self, chosen: Zeroizing<Vec<Block>>) -> Zeroizing<Vec<Block>> {
-        Zeroizing::new(vec![chosen.iter().fold(Block::ZERO, |sum, &share| sum ^ share)])
+    fn labels(&self, chosen: Secret<Vec<Block>>) -> Secret<Vec<Block>> {
+        Secret::new(vec![chosen.iter().fold(Block::ZERO, |sum, &share| sum ^ share)])
     }
 }

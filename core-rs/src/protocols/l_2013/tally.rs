@@ -2,11 +2,10 @@
 //! same steps either way: he always has a guess at δ, and always computes the function in the clear.
 
 use subtle::{Choice, ConstantTimeEq};
-use zeroize::Zeroizing;
 
 use super::common_labels::{Hashes, Label, compared_bits};
-use crate::primitives::Block;
 use crate::primitives::bytes::{assign_bits, choice, pack_bits, select, xor};
+use crate::primitives::{Block, Secret};
 use crate::protocols::cut_and_choose::committed::{Evaluated, Vote};
 use crate::protocols::cut_and_choose::one_sided::Verdict;
 use crate::protocols::cut_and_choose::{Setting, Shape};
@@ -14,7 +13,7 @@ use crate::{Check, PerParty, Result};
 
 struct Ballot {
     index: usize,
-    bits: Zeroizing<Vec<u8>>,
+    bits: Secret<Vec<u8>>,
     /// Whether every label was the committed one for its bit.
     is_valid: Choice,
 }
@@ -22,11 +21,11 @@ struct Ballot {
 pub struct Tally {
     ballots: Vec<Ballot>,
     /// The output of the first valid circuit, if there is one.
-    output: Zeroizing<Vec<bool>>,
+    output: Secret<Vec<bool>>,
     any_valid: Choice,
     /// Whether two valid circuits disagree. If so the guess is δ, and otherwise it is random.
     disagree: Choice,
-    guess: Zeroizing<Label>,
+    guess: Secret<Label>,
 }
 
 impl Tally {
@@ -34,12 +33,12 @@ impl Tally {
         let wires = setting.shape.outputs();
         let mut tally = Self {
             ballots: Vec::with_capacity(circuits.len()),
-            output: Zeroizing::new(vec![false; wires]),
+            output: Secret::new(vec![false; wires]),
             any_valid: choice(false),
             disagree: choice(false),
-            guess: Zeroizing::new(setting.link.prg().bytes()),
+            guess: Secret::new(setting.link.prg().bytes()),
         };
-        let mut first_labels = Zeroizing::new(vec![Label::default(); wires]);
+        let mut first_labels = Secret::new(vec![Label::default(); wires]);
         circuits.iter().for_each(|circuit| tally.count(hashes, &circuit.vote(), &mut first_labels));
         tally
     }
@@ -47,7 +46,7 @@ impl Tally {
     fn count(&mut self, hashes: &Hashes, vote: &Vote<{ Block::BYTES }>, first_labels: &mut [Label]) {
         let wires = vote.wires.iter().enumerate();
         let is_valid = wires.fold(choice(true), |all, (wire, (bit, label))| all & hashes.is_valid(wire, *bit, label));
-        let bits = Zeroizing::new(vote.wires.iter().map(|&(bit, _)| bit).collect::<Vec<_>>());
+        let bits = Secret::new(vote.wires.iter().map(|&(bit, _)| bit).collect::<Vec<_>>());
         let is_first = is_valid & !self.any_valid;
         assign_bits(&mut self.output, &bits, is_first);
 
@@ -58,21 +57,21 @@ impl Tally {
             self.disagree |= differs;
         }
         self.any_valid |= is_valid;
-        self.ballots.push(Ballot { index: vote.index, bits: Zeroizing::new(pack_bits(&bits)), is_valid });
+        self.ballots.push(Ballot { index: vote.index, bits: Secret::new(pack_bits(&bits)), is_valid });
     }
 
-    pub fn guess(&self, bits: usize) -> Zeroizing<Vec<bool>> {
+    pub fn guess(&self, bits: usize) -> Secret<Vec<bool>> {
         compared_bits(&self.guess, bits)
     }
 
     /// The result, given what the recovery gave and Bob's own input. It comes after every other check, since it is the
     /// one that can depend on that input: it fails only if Alice has guessed the cut.
-    pub fn verdict(mut self, shape: Shape, recovered: Zeroizing<Vec<bool>>, input: &[bool]) -> Result<Verdict> {
+    pub fn verdict(mut self, shape: Shape, recovered: Secret<Vec<bool>>, input: &[bool]) -> Result<Verdict> {
         Check::NoValidOutput.require(self.any_valid)?;
-        let computed = Zeroizing::new(shape.schedule.evaluate(PerParty { alice: &recovered, bob: input })?);
+        let computed = Secret::new(shape.schedule.evaluate(PerParty { alice: &recovered, bob: input })?);
         assign_bits(&mut self.output, &computed, self.disagree);
 
-        let result = Zeroizing::new(pack_bits(&self.output));
+        let result = Secret::new(pack_bits(&self.output));
         let votes = self.ballots.iter().map(|ballot| (ballot.index, ballot.is_valid & ballot.bits.ct_eq(&result)));
         Ok(Verdict { votes: votes.collect(), output: self.output, recovery: Some((self.disagree, recovered)) })
     }

@@ -21,8 +21,6 @@
 
 mod recovery;
 
-use zeroize::Zeroizing;
-
 use super::cut_and_choose::odds::Odds;
 use super::cut_and_choose::one_sided::{OneSided, Verdict};
 use super::cut_and_choose::phases::*;
@@ -35,6 +33,7 @@ use super::{Parameters, Plan, hke, plan};
 use crate::circuit::Schedule;
 use crate::link::Stage;
 use crate::link::cost::Cost;
+use crate::primitives::Secret;
 use crate::{Party, Result, secret_bits};
 
 pub struct LHke {
@@ -72,7 +71,7 @@ impl OneSided for LHke {
         // 1. Her queries for the recovery come first. They commit her to her input and to δ.
         main.phase(INPUT_KEYS).await;
         let labels = Labels::commit(main).await?;
-        let recovery_input = Zeroizing::new([input, &labels.delta_to_feed(link, self.compared_bits)].concat());
+        let recovery_input = Secret::new([input, &labels.delta_to_feed(link, self.compared_bits)].concat());
         let (c, their_c) = hke::queries::exchange_setups(link).await?;
         let queries = hke::queries::send(recovery, &their_c, &recovery_input).await?;
 
@@ -158,7 +157,7 @@ impl OneSided for LHke {
         recovery.phase(TRANSFER).await;
         let (padded, _) = hke::compute(recovery, &queries, &their_queries, &recovery_input).await?;
         let pad = &recovery_input[self.compared_bits..];
-        let recovered = Zeroizing::new(padded.iter().zip(pad).map(|(bit, pad)| bit ^ pad).collect());
+        let recovered = Secret::new(padded.iter().zip(pad).map(|(bit, pad)| bit ^ pad).collect());
         tally.verdict(main.shape, recovered, input)
     }
 

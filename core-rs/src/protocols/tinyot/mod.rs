@@ -16,14 +16,13 @@
 //! - A party authenticates its input bits directly, in place of masking them with authenticated random ones.
 //! - A MAC has 126 secret bits.
 
-use zeroize::Zeroizing;
-
 use super::authenticated::{BASE_TRANSFERS, EVALUATION, INPUTS, OUTPUT, TRIPLES, Terms};
 use super::{PhasePlan, Plan, Prepared, Role};
 use crate::Result;
 use crate::circuit::{Circuit, Walk};
 use crate::link::Link;
 use crate::link::cost::Cost;
+use crate::primitives::Secret;
 use crate::sharing::opening::{self, Opening};
 use crate::sharing::triples::{self, Triple};
 use crate::sharing::{Authenticator, Share};
@@ -44,7 +43,7 @@ impl TinyOt {
 
         link.phase(INPUTS).await;
         let inputs = authenticator.inputs(input, schedule.input_bits()[link.peer()]).await?;
-        let mut walk = Zeroizing::new(Walk::new(schedule, [Share::default(), authenticator.one()], inputs.as_slices()));
+        let mut walk = Secret::new(Walk::new(schedule, [Share::default(), authenticator.one()], inputs.as_slices()));
 
         let mut opening = Opening::new(&mut authenticator);
         for gates in buckets.batches() {
@@ -53,7 +52,7 @@ impl TinyOt {
             link.phase(EVALUATION).await;
             evaluate(&mut walk, &mut opening, &triples).await?;
         }
-        let outputs = Zeroizing::new(walk.finish());
+        let outputs = Secret::new(walk.finish());
 
         // A lie about an opened bit changes the function, so it must be found before any output is shown.
         link.phase(OUTPUT).await;
@@ -64,14 +63,17 @@ impl TinyOt {
 
     /// The gates of each round of the evaluation.
     fn rounds(&self) -> impl Iterator<Item = usize> {
-        let batch = self.0.buckets.batch;
-        let (mut levels, mut left_in_level, mut done) = (self.0.schedule.and_levels(), 0, 0);
+        let (mut levels, mut batches) = (self.0.schedule.and_levels(), self.0.buckets.batches());
+        let (mut in_level, mut in_batch) = (0, 0);
         std::iter::from_fn(move || {
-            if left_in_level == 0 {
-                left_in_level = levels.next()?;
+            if in_level == 0 {
+                in_level = levels.next()?;
             }
-            let gates = left_in_level.min(batch - done);
-            (left_in_level, done) = (left_in_level - gates, (done + gates) % batch);
+            if in_batch == 0 {
+                in_batch = batches.next()?;
+            }
+            let gates = in_level.min(in_batch);
+            (in_level, in_batch) = (in_level - gates, in_batch - gates);
             Some(gates)
         })
     }
@@ -84,9 +86,9 @@ async fn evaluate(walk: &mut Walk<'_, Share>, opening: &mut Opening<'_>, mut tri
     {
         let level;
         (level, triples) = triples.split_at(gates.len());
-        let operands = Zeroizing::new(gates.iter().map(|gate| gate.operands(slots)).collect::<Vec<_>>());
+        let operands = Secret::new(gates.iter().map(|gate| gate.operands(slots)).collect::<Vec<_>>());
         let masked = level.iter().zip(operands.iter()).flat_map(|(triple, &[a, b])| triple.masked(a, b));
-        let opened = opening.unchecked(&Zeroizing::new(masked.collect::<Vec<_>>())).await?;
+        let opened = opening.unchecked(&Secret::new(masked.collect::<Vec<_>>())).await?;
         for ((gate, triple), (&[_, b], opened)) in
             gates.iter().zip(level).zip(operands.iter().zip(opened.as_chunks().0))
         {

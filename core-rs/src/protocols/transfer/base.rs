@@ -1,7 +1,5 @@
 //! A few transfers by group operations alone, as table 3 of Asharov, Lindell, Schneider and Zohner (2013) compares them.
 
-use zeroize::Zeroizing;
-
 use super::{Host, Method, TRANSFER, Transfer};
 use crate::link::cost::{self, Cost};
 use crate::link::{Bytes, Link};
@@ -9,7 +7,7 @@ use crate::ot::base::{self, Asharov, MasnyRindal, Scheme};
 use crate::ot::extension::forms::{Form, Store};
 use crate::ot::{naor_pinkas, naor_pinkas_standard};
 use crate::primitives::bytes::{as_pairs, unpack_bits};
-use crate::primitives::{Block, Seed, group};
+use crate::primitives::{Block, Secret, Seed, group};
 use crate::protocols::{PhasePlan, Plan, Prepared, Role};
 use crate::{Error, Result};
 
@@ -30,12 +28,12 @@ fn pads<'a>(keys: impl IntoIterator<Item = &'a Seed>) -> Bytes {
     Bytes::new(keys.into_iter().flat_map(|key| &key[..Block::BYTES]).copied().collect())
 }
 
-async fn send_keys<S: Scheme>(link: &Link, count: usize) -> Result<Zeroizing<Vec<[Seed; 2]>>> {
+async fn send_keys<S: Scheme>(link: &Link, count: usize) -> Result<Secret<Vec<[Seed; 2]>>> {
     let (sender, point) = base::Sender::<S>::new(link);
     sender.keys(link, &link.exchange("base transfers", &point, count * base::QUERY_BYTES).await?).await
 }
 
-async fn receive_keys<S: Scheme>(link: &Link, choices: &[bool]) -> Result<Zeroizing<Vec<Seed>>> {
+async fn receive_keys<S: Scheme>(link: &Link, choices: &[bool]) -> Result<Secret<Vec<Seed>>> {
     let receiver = base::Receiver::<S>::new(link, choices).await;
     let point = link.exchange("base transfers", receiver.queries(), base::SENDER_BYTES).await?;
     receiver.keys(link, &point).await
@@ -55,7 +53,7 @@ impl Base {
 
     async fn receive(&self, link: &Link, host: &Host<'_>) -> Result<Bytes> {
         let packed = host.give(0, self.0.count as usize).await;
-        let choices = Zeroizing::new(unpack_bits(&packed).take(self.0.count as usize).collect::<Vec<_>>());
+        let choices = Secret::new(unpack_bits(&packed).take(self.0.count as usize).collect::<Vec<_>>());
         let keys = match self.0.method {
             Method::NaorPinkas => return receive_naor_pinkas(link, &choices).await,
             Method::NaorPinkasStandard => naor_pinkas_standard::receive(link, &choices).await?,
@@ -69,12 +67,12 @@ impl Base {
 }
 
 async fn send_naor_pinkas(link: &Link, pairs: &[u8]) -> Result<()> {
-    let messages = Zeroizing::new(as_pairs(pairs).iter().map(|pair| pair.map(Block::from_bytes)).collect::<Vec<_>>());
+    let messages = Secret::new(as_pairs(pairs).iter().map(|pair| pair.map(Block::from_bytes)).collect::<Vec<_>>());
     let c = naor_pinkas::setup(link);
     link.send("transfer setup", &group::encode(&c)).await?;
     let queries = link.receive("transfer queries", naor_pinkas::query_bytes(messages.len())).await?;
     let sender = naor_pinkas::Sender::new(link, link.domain(), c, &queries).await?;
-    let offer = naor_pinkas::Offer { index: 0, r: Zeroizing::new(link.prg().scalar()), messages };
+    let offer = naor_pinkas::Offer { index: 0, r: Secret::new(link.prg().scalar()), messages };
     link.send("transfer answers", &sender.answer(link, &[offer]).await.concat()).await
 }
 

@@ -1,10 +1,8 @@
 //! The masks around each AND gate. They do not depend on any wire's value, so a whole batch takes one round.
 
-use zeroize::Zeroizing;
-
 use crate::Result;
 use crate::circuit::Walk;
-use crate::primitives::Block;
+use crate::primitives::{Block, Secret};
 use crate::sharing::opening::Opening;
 use crate::sharing::triples::Triple;
 use crate::sharing::{Authenticator, Share};
@@ -16,8 +14,6 @@ pub struct GateMasks {
     /// The product of those two, XOR the output's mask.
     base: Share,
 }
-
-impl zeroize::DefaultIsZeroes for GateMasks {}
 
 impl GateMasks {
     /// The masked output (u ⊕ λ_left)·(v ⊕ λ_right) ⊕ λ_output, for masked inputs in the lowest bits of `u` and `v`.
@@ -33,15 +29,15 @@ pub async fn multiply(
     walk: &mut Walk<'_, Share>,
     triples: &[Triple],
     outputs: &[Share],
-) -> Result<Zeroizing<Vec<GateMasks>>> {
-    let mut gates = Zeroizing::new(Vec::with_capacity(triples.len()));
+) -> Result<Secret<Vec<GateMasks>>> {
+    let mut gates = Secret::new(Vec::with_capacity(triples.len()));
     walk.take_ands(triples.len(), |[left, right]| {
         let base = outputs[gates.len()];
         gates.push(GateMasks { left, right, base });
         base
     });
     let masked = gates.iter().zip(triples).flat_map(|(gate, triple)| triple.masked(gate.left, gate.right));
-    let opened = Opening::new(authenticator).finish(&Zeroizing::new(masked.collect::<Vec<_>>())).await?;
+    let opened = Opening::new(authenticator).finish(&Secret::new(masked.collect::<Vec<_>>())).await?;
     for ((gate, triple), opened) in gates.iter_mut().zip(triples).zip(opened.as_chunks().0) {
         gate.base ^= triple.product(gate.right, *opened);
     }

@@ -15,7 +15,8 @@
 //! - The circuit goes in batches, each of a constant number of rounds, so memory does not grow with its length. The
 //!   buckets are sized so that the bounds of all batches sum to at most 2^−max(ρ, 40).
 //! - So the inputs come first. An input wire's mask is its owner's alone, which spares opening the other share to it.
-//! - A row's MAC is cut to max(ρ, 40) secret bits or more, as the paper suggests. No row is reduced away.
+//! - A row's MAC is cut to max(ρ, 40) secret bits or more, as the paper suggests, and has at most 126. The reported bound
+//!   is that of the buckets, and leaves out the guessing of those bits. No row is reduced away.
 //! - The paper gives output to Bob only. For Alice's he shows the masked bits and a hash of their labels, and opens his
 //!   shares of their masks.
 
@@ -23,7 +24,6 @@ mod masks;
 mod rows;
 
 use subtle::ConstantTimeEq;
-use zeroize::Zeroizing;
 
 use super::authenticated::{BASE_TRANSFERS, EVALUATION, INPUTS, OUTPUT, TRIPLES, Terms};
 use super::{PhasePlan, Plan, Prepared, Role};
@@ -31,14 +31,14 @@ use crate::circuit::{Circuit, Walk};
 use crate::link::cost::Cost;
 use crate::link::{Link, Step};
 use crate::primitives::bytes::{pack_bits, unpack_bits};
-use crate::primitives::{Block, Digest};
+use crate::primitives::{Block, Digest, Secret};
 use crate::sharing::opening::{self, Opening};
 use crate::sharing::{Authenticator, Share, triples};
 use crate::{Check, Party, PerParty, Result};
 use rows::Rows;
 
 /// For Alice each wire's label for a masked 0, and for Bob the label that he holds. Its lowest bit is the masked value.
-type Labels = Zeroizing<Vec<Block>>;
+type Labels = Secret<Vec<Block>>;
 
 pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
     Ok(Box::new(Wrk(Terms::new(&circuit, statistical_security, 1))))
@@ -53,20 +53,20 @@ impl Wrk {
 
         link.phase(BASE_TRANSFERS).await;
         let mut authenticator = Authenticator::open(link, terms.adversary).await?;
-        let delta = Zeroizing::new(authenticator.delta());
+        let delta = Secret::new(authenticator.delta());
 
         // 1. Each party masks its input with bits that it has authenticated, and Bob gets the masked inputs' labels.
         link.phase(INPUTS).await;
         let mut prg = link.prg();
-        let own_masks = Zeroizing::new(input.iter().map(|_| prg.bit()).collect::<Vec<_>>());
+        let own_masks = Secret::new(input.iter().map(|_| prg.bit()).collect::<Vec<_>>());
         let masked: Vec<_> = input.iter().zip(own_masks.iter()).map(|(bit, mask)| bit ^ mask).collect();
         let masks = authenticator.inputs(&own_masks, schedule.input_bits()[link.peer()]).await?;
         let labels = self.input_labels(link, *delta, &masked).await?;
         let (alice, bob) = labels.split_at(schedule.input_bits().alice);
 
         // The constant 1 is a masked 0 whose mask is 1.
-        let mut masks = Zeroizing::new(Walk::new(schedule, [Share::default(), authenticator.one()], masks.as_slices()));
-        let mut labels = Zeroizing::new(Walk::new(schedule, [Block::ZERO; 2], PerParty { alice, bob }));
+        let mut masks = Secret::new(Walk::new(schedule, [Share::default(), authenticator.one()], masks.as_slices()));
+        let mut labels = Secret::new(Walk::new(schedule, [Block::ZERO; 2], PerParty { alice, bob }));
         let mut rows = Rows::new(&authenticator, terms.adversary);
         for gates in buckets.batches() {
             // 2. A triple and a new mask for each AND gate.
@@ -84,7 +84,7 @@ impl Wrk {
 
         // 4. Each party gets its outputs' masked values, and the peer's shares of their masks.
         link.phase(OUTPUT).await;
-        let (masks, labels) = (Zeroizing::new(masks.finish()), Zeroizing::new(labels.finish()));
+        let (masks, labels) = (Secret::new(masks.finish()), Secret::new(labels.finish()));
         let [theirs, mine] = [link.peer(), link.me()].map(|party| terms.outputs_for(party, &masks));
         self.outputs(&mut authenticator, &labels, &theirs, &mine).await
     }
@@ -95,15 +95,14 @@ impl Wrk {
         if link.me() == Party::Bob {
             link.send("masked input", &pack_bits(masked)).await?;
             let message = link.receive("input labels", Block::BYTES * bits.total()).await?;
-            let mut labels =
-                Zeroizing::new(message.arrays().iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
+            let mut labels = Secret::new(message.arrays().iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
             // Her labels tell him her masked input. His own he knows, whatever she sent.
             labels[bits.alice..].iter_mut().zip(masked).for_each(|(label, &bit)| *label = label.with_lowest_bit(bit));
             return Ok(labels);
         }
         let his = link.receive("masked input", bits.bob.div_ceil(8)).await?;
         let mut prg = link.prg();
-        let zeros = Zeroizing::new((0..bits.total()).map(|_| prg.block().with_lowest_bit(false)).collect::<Vec<_>>());
+        let zeros = Secret::new((0..bits.total()).map(|_| prg.block().with_lowest_bit(false)).collect::<Vec<_>>());
         let masked = masked.iter().copied().chain(unpack_bits(his.bytes()));
         let labels = zeros.iter().zip(masked).flat_map(|(&zero, bit)| (zero ^ delta.times(bit)).to_bytes());
         link.send("input labels", &labels.collect::<Vec<_>>()).await?;
@@ -135,9 +134,8 @@ impl Wrk {
         } else {
             let mut message = link.receive("masked outputs", masked_outputs_bytes(hers.len())).await?;
             let masked: Vec<_> = unpack_bits(message.take(hers.len().div_ceil(8)).bytes()).take(hers.len()).collect();
-            let expected = Zeroizing::new(
-                hers.iter().zip(&masked).map(|(&zero, &bit)| zero ^ delta.times(bit)).collect::<Vec<_>>(),
-            );
+            let expected =
+                Secret::new(hers.iter().zip(&masked).map(|(&zero, &bit)| zero ^ delta.times(bit)).collect::<Vec<_>>());
             Check::OutputMac.require(digest(&expected).ct_eq(message.bytes()))?;
             masked
         };

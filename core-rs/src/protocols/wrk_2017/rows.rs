@@ -5,14 +5,13 @@
 //! his own MAC gives him the label of the masked output.
 
 use subtle::ConstantTimeEq;
-use zeroize::Zeroizing;
 
 use super::masks::GateMasks;
 use crate::circuit::Walk;
 use crate::link::cost::{self, Cost};
 use crate::link::{Link, Step};
 use crate::ot::Malicious;
-use crate::primitives::{Block, Oracle};
+use crate::primitives::{Block, Oracle, Secret};
 use crate::sharing::{Authenticator, Share};
 use crate::{Check, Party, Result, secret_bits};
 
@@ -23,8 +22,8 @@ const GATES_PER_MESSAGE: usize = 1 << 11;
 pub struct Rows<'a> {
     link: &'a Link,
     oracle: Oracle,
-    delta: Zeroizing<Block>,
-    one: Zeroizing<Share>,
+    delta: Secret<Block>,
+    one: Secret<Share>,
     mac_bytes: usize,
     /// How many gates have gone before.
     done: u64,
@@ -44,7 +43,7 @@ impl<'a> Rows<'a> {
     pub fn new(authenticator: &Authenticator<'a>, adversary: Malicious) -> Self {
         let link = authenticator.link();
         let oracle = Oracle::new(&link.domain().purpose("authenticated rows").party(Party::Alice));
-        let (delta, one) = (Zeroizing::new(authenticator.delta()), Zeroizing::new(authenticator.one()));
+        let (delta, one) = (Secret::new(authenticator.delta()), Secret::new(authenticator.one()));
         Self { link, oracle, delta, one, mac_bytes: mac_bytes(adversary), done: 0 }
     }
 
@@ -64,13 +63,13 @@ impl<'a> Rows<'a> {
     pub async fn garble(&mut self, walk: &mut Walk<'_, Block>, gates: &[GateMasks]) -> Result<()> {
         let (delta, mut prg) = (*self.delta, self.link.prg());
         for gates in gates.chunks(GATES_PER_MESSAGE) {
-            let mut wires = Zeroizing::new(Vec::with_capacity(gates.len()));
+            let mut wires = Secret::new(Vec::with_capacity(gates.len()));
             walk.take_ands(gates.len(), |[left, right]| {
                 let output = prg.block().with_lowest_bit(false);
                 wires.push([left, right, output]);
                 output
             });
-            let pads = Zeroizing::new(self.oracle.hash_all::<2, 2>(4 * gates.len(), |row| {
+            let pads = Secret::new(self.oracle.hash_all::<2, 2>(4 * gates.len(), |row| {
                 let ([left, right, _], [u, v]) = (wires[row / 4], inputs_of(row));
                 (
                     self.done + (row / 4) as u64,

@@ -9,16 +9,14 @@
 
 mod transfer;
 
-use zeroize::Zeroizing;
-
 use super::{Parameters, PhasePlan, Plan, Prepared, Role, plan};
 use crate::circuit::{Circuit, Schedule};
 use crate::garble::translation::decode;
 use crate::garble::{Family, TABLE_BYTES, single};
 use crate::link::cost::Cost;
 use crate::link::{Link, Stage, Step, cost};
-use crate::primitives::Block;
 use crate::primitives::bytes::pack_bits;
+use crate::primitives::{Block, Secret};
 use crate::{Audience, Party, PerParty, Result};
 
 const EVALUATION: &str = "evaluation";
@@ -64,7 +62,7 @@ impl Yao {
     async fn swap_colours(&self, link: &Link, labels: &[Block]) -> Result<Vec<bool>> {
         let outputs_of = |party| {
             let wires = labels.iter().zip(&self.audiences).filter(|(_, audience)| audience.includes(party));
-            Zeroizing::new(wires.map(|(label, _)| *label).collect::<Vec<_>>())
+            Secret::new(wires.map(|(label, _)| *label).collect::<Vec<_>>())
         };
         let (mine, theirs) = (outputs_of(link.me()), outputs_of(link.peer()));
         let told = |(wire, label): (usize, &Block)| label.lowest_bit() ^ link.deviates(Step::LieAboutOutput { wire });

@@ -2,15 +2,13 @@
 
 use std::cell::RefCell;
 
-use zeroize::Zeroizing;
-
 use crate::garble::Blueprint;
 use crate::link::{Bytes, Link, Step};
 use crate::ot::SemiHonest;
 use crate::ot::extension::forms::{Form, Store};
 use crate::ot::extension::{self, Extent, Receiver, Sender};
-use crate::primitives::Block;
 use crate::primitives::bytes::pack_bits;
+use crate::primitives::{Block, Secret};
 use crate::protocols::PhasePlan;
 use crate::{Party, Result};
 
@@ -20,12 +18,12 @@ const TRANSFER: &str = "oblivious transfer";
 /// Gives what `give` makes of a range of wires, and gathers the labels.
 struct Wires<F> {
     give: F,
-    labels: RefCell<Zeroizing<Vec<Block>>>,
+    labels: RefCell<Secret<Vec<Block>>>,
 }
 
 impl<F: Fn(std::ops::Range<usize>) -> Vec<u8>> Wires<F> {
     fn new(count: usize, give: F) -> Self {
-        Self { give, labels: RefCell::new(Zeroizing::new(Vec::with_capacity(count))) }
+        Self { give, labels: RefCell::new(Secret::new(Vec::with_capacity(count))) }
     }
 }
 
@@ -64,7 +62,7 @@ pub async fn offer(link: &Link, blueprint: &Blueprint) -> Result<Vec<Block>> {
     Ok(std::mem::take(&mut wires.labels.borrow_mut()))
 }
 
-pub async fn choose(link: &Link, input: &[bool]) -> Result<Zeroizing<Vec<Block>>> {
+pub async fn choose(link: &Link, input: &[bool]) -> Result<Secret<Vec<Block>>> {
     let wires = Wires::new(input.len(), |wires| pack_bits(&input[wires]));
     if !input.is_empty() {
         link.phase(BASE_TRANSFERS).await;

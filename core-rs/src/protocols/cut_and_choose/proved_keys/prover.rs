@@ -1,14 +1,13 @@
 //! Alice's side.
 
 use subtle::ConditionallySelectable;
-use zeroize::Zeroizing;
 
 use super::{BATCH, circuit_exponent, claim};
 use crate::garble::{Blueprint, translation};
 use crate::link::{Link, Step, cost};
-use crate::primitives::Domain;
 use crate::primitives::bytes::{choice, select};
 use crate::primitives::group::{self, Encoded, Point, Scalar};
+use crate::primitives::{Domain, Secret};
 use crate::protocols::cut_and_choose::{Built, Cut};
 use crate::tools::folding::Weights;
 use crate::{Party, Result};
@@ -18,13 +17,13 @@ pub struct Prover<'a> {
     input: &'a [bool],
     domain: Domain,
     /// a_i^0 and a_i^1 of each wire in turn.
-    exponents: Zeroizing<Vec<Scalar>>,
+    exponents: Secret<Vec<Scalar>>,
     /// The r_j of the circuits whose keys have been shown.
-    shown: Zeroizing<Vec<Scalar>>,
+    shown: Secret<Vec<Scalar>>,
 }
 
 /// Both keys of each wire, for each circuit of one computation.
-pub struct Keys(Vec<Zeroizing<Vec<Encoded>>>);
+pub struct Keys(Vec<Secret<Vec<Encoded>>>);
 
 impl Keys {
     pub fn rows(&self, blueprints: &[Blueprint]) -> Vec<Vec<u8>> {
@@ -37,8 +36,8 @@ impl<'a> Prover<'a> {
     /// Publishes the g^(a_i^b).
     pub async fn announce(link: &'a Link, input: &'a [bool]) -> Result<Self> {
         let mut prg = link.prg();
-        let exponents = Zeroizing::new((0..2 * input.len()).map(|_| prg.scalar()).collect::<Vec<_>>());
-        let mut prover = Self { link, input, domain: super::domain(link), exponents, shown: Zeroizing::default() };
+        let exponents = Secret::new((0..2 * input.len()).map(|_| prg.scalar()).collect::<Vec<_>>());
+        let mut prover = Self { link, input, domain: super::domain(link), exponents, shown: Secret::default() };
         let points = prover.powers(&Scalar::ONE).await;
         prover.send("wire commitments", points.as_flattened()).await?;
         Ok(prover)
@@ -46,7 +45,7 @@ impl<'a> Prover<'a> {
 
     /// Publishes the g^(r_j) of these circuits, and computes their keys.
     pub async fn commit(&mut self, blueprints: &[Blueprint]) -> Result<Keys> {
-        let exponents = Zeroizing::new(blueprints.iter().map(circuit_exponent).collect::<Vec<_>>());
+        let exponents = Secret::new(blueprints.iter().map(circuit_exponent).collect::<Vec<_>>());
         self.send("circuit commitments", group::encode_powers(&exponents).as_flattened()).await?;
         let mut keys = Vec::with_capacity(blueprints.len());
         for r in exponents.iter() {
@@ -73,8 +72,7 @@ impl<'a> Prover<'a> {
 
     /// Proves that one input underlies all the keys that she has given.
     pub async fn prove(self) -> Result<()> {
-        let r =
-            Zeroizing::new(Weights::new(&self.domain, self.shown.len()).fold_logarithms(self.shown.iter().copied()));
+        let r = Secret::new(Weights::new(&self.domain, self.shown.len()).fold_logarithms(self.shown.iter().copied()));
         let circuit_point = Point::mul_base(&r);
         let mut proofs = Vec::new();
         for (wire, (a, &bit)) in self.exponents.as_chunks::<2>().0.iter().zip(self.input).enumerate() {
@@ -86,10 +84,10 @@ impl<'a> Prover<'a> {
     }
 
     /// Every g^(a_i^b · r).
-    async fn powers(&self, r: &Scalar) -> Zeroizing<Vec<Encoded>> {
-        let mut powers = Zeroizing::new(Vec::with_capacity(self.exponents.len()));
+    async fn powers(&self, r: &Scalar) -> Secret<Vec<Encoded>> {
+        let mut powers = Secret::new(Vec::with_capacity(self.exponents.len()));
         for exponents in self.exponents.chunks(BATCH) {
-            powers.extend(group::encode_powers(&Zeroizing::new(exponents.iter().map(|a| a * r).collect::<Vec<_>>())));
+            powers.extend(group::encode_powers(&Secret::new(exponents.iter().map(|a| a * r).collect::<Vec<_>>())));
             self.link.worked(cost::fixed_base(exponents.len())).await;
         }
         powers
