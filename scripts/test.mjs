@@ -11,7 +11,7 @@ if (filters.length === 0) {
   ensureToolchain();
   say('testing the Rust core natively');
   run('cargo', ['test', '--locked', '--package', 'cutchoose-core'], { stdio: 'inherit' });
-  say('testing the SIMD AES inside WebAssembly');
+  say('testing the SIMD kernels inside WebAssembly');
   run('wasm-pack', ['test', '--node', 'wasm', '--locked'], { stdio: 'inherit' });
 }
 say('testing the package, the relay, the command line and the page');

@@ -3,6 +3,8 @@
 
 #[path = "../../core-rs/tests/core/aes_checks.rs"]
 mod aes_checks;
+#[path = "../../core-rs/tests/core/group_checks.rs"]
+mod group_checks;
 #[path = "../../core-rs/tests/core/kernel_checks.rs"]
 mod kernel_checks;
 
@@ -22,6 +24,11 @@ fn gives_the_fips_197_ciphertext() {
 #[wasm_bindgen_test]
 fn agrees_with_the_aes_crate_in_every_lane() {
     aes_checks::agrees_with_the_aes_crate_in_every_lane();
+}
+
+#[wasm_bindgen_test]
+fn the_group_agrees_with_curve25519_dalek() {
+    group_checks::run_all();
 }
 
 #[wasm_bindgen_test]

@@ -12,7 +12,6 @@
 //! On its own it is simulatable only against a semi-honest peer. Against a malicious one it is private, which is
 //! what Huang, Katz and Evans (2013) build on.
 
-use curve25519_dalek::traits::IsIdentity;
 use subtle::ConditionallySelectable;
 
 use crate::link::cost::Cost;

@@ -7,7 +7,6 @@
 //! The challenge is a hash of the domain, the tuples and the commitments (Fiat and Shamir 1986). A proof holds the
 //! polynomial's coefficients, lowest first, and then one response for each tuple.
 
-use curve25519_dalek::traits::{MultiscalarMul, VartimeMultiscalarMul};
 use subtle::ConditionallySelectable;
 
 use super::polynomial;

@@ -2,7 +2,6 @@
 //!
 //! The dealer publishes g^c for every coefficient c, so anyone can test a share, and also a guess at a secret.
 
-use curve25519_dalek::traits::{IsIdentity, VartimeMultiscalarMul};
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 use super::polynomial;

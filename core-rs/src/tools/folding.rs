@@ -3,8 +3,6 @@
 //! That one exponent takes each of many u_j to its v_j follows, but for a chance of 2^−128, from its taking Π u_j^w_j
 //! to Π v_j^w_j for random 128-bit weights which are drawn after the u_j and v_j are fixed.
 
-use curve25519_dalek::traits::VartimeMultiscalarMul;
-
 use crate::primitives::group::{Point, Scalar};
 use crate::primitives::{Domain, Prg};
 

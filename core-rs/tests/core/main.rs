@@ -7,6 +7,7 @@ mod cheating_odds;
 mod circuits;
 mod duel;
 mod formats;
+mod group_checks;
 mod harness;
 mod hke_cheats;
 mod kernel_checks;

@@ -1,11 +1,9 @@
-use curve25519_dalek::traits::Identity;
 use cutchoose_core::Party;
 use cutchoose_core::primitives::aes::sbox;
-use cutchoose_core::primitives::group::{self, GENERATOR, Point, Scalar, Table};
 use cutchoose_core::primitives::{Block, Domain};
 
 use crate::harness::prg;
-use crate::{aes_checks, kernel_checks};
+use crate::{aes_checks, group_checks, kernel_checks};
 
 #[test]
 fn portable_aes_gives_the_fips_197_ciphertext() {
@@ -32,32 +30,9 @@ fn the_sbox_formula_is_the_definition_of_fips_197() {
     }
 }
 
-fn awkward_scalars() -> Vec<Scalar> {
-    let mut prg = prg(1);
-    let repeated = [0x77, 0x88, 0xff].map(|byte| Scalar::from_bytes_mod_order([byte; 32]));
-    [Scalar::ZERO, Scalar::ONE, -Scalar::ONE].into_iter().chain(repeated).chain((0..50).map(|_| prg.scalar())).collect()
-}
-
 #[test]
-fn tables_agree_with_the_library() {
-    let base = GENERATOR * prg(2).scalar();
-    let table = Table::<4>::new(&base);
-    for scalar in awkward_scalars() {
-        assert_eq!(table.mul(&scalar), base * scalar);
-        assert_eq!(group::vartime_mul_base(&scalar), GENERATOR * scalar);
-    }
-}
-
-#[test]
-fn batch_encoding_agrees_with_the_library_even_beside_the_identity() {
-    let scalars = awkward_scalars();
-    let points: Vec<_> = scalars.iter().map(Point::mul_base).collect();
-    assert_eq!(points[0], Point::identity());
-    assert_eq!(group::encode_powers(&scalars), points.iter().map(group::encode).collect::<Vec<_>>());
-    assert_eq!(
-        group::encode_doubled(&points),
-        points.iter().map(|point| group::encode(&(point + point))).collect::<Vec<_>>()
-    );
+fn the_portable_group_agrees_with_curve25519_dalek() {
+    group_checks::run_all();
 }
 
 #[test]

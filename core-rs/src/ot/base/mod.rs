@@ -10,8 +10,6 @@ mod schemes;
 
 use std::marker::PhantomData;
 
-use curve25519_dalek::traits::IsIdentity;
-
 pub use schemes::{Asharov, MasnyRindal, Scheme};
 
 use crate::link::cost::{self, Cost};
@@ -64,11 +62,8 @@ impl<S: Scheme> Sender<S> {
         for batch in as_pairs::<32>(queries.bytes()).chunks(BATCH) {
             let mut shared = Secret::new(Vec::with_capacity(2 * batch.len()));
             for (index, query) in (keys.len()..).zip(batch) {
-                for side in 0..2 {
-                    shared.push(
-                        (queries.point(2 * index + side)? + S::offset(&domain, index, side == 1, &query[1 - side]))
-                            * *self.r,
-                    );
+                for (side, point) in queries.two_points(2 * index, 2 * index + 1)?.into_iter().enumerate() {
+                    shared.push((point + S::offset(&domain, index, side == 1, &query[1 - side])) * *self.r);
                 }
             }
             for (query, shared) in batch.iter().zip(Secret::new(group::encode_doubled(&shared)).as_chunks::<2>().0) {

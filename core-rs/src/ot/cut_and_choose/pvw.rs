@@ -7,8 +7,6 @@
 //! circuit: u_0 and u_1 say nothing about t, while in an evaluation circuit each v_b of a side not chosen is a point
 //! that Bob knows times g0^(c·t), where c ≠ 0. So to find one is to guess t.
 
-use curve25519_dalek::traits::MultiscalarMul;
-
 use super::Setup;
 use crate::link::cost;
 use crate::primitives::group::{self, Encoded, Point, Scalar};

@@ -1,6 +1,5 @@
 //! Alice's side.
 
-use curve25519_dalek::traits::IsIdentity;
 use subtle::ConstantTimeEq;
 
 use super::pvw::{Answer, HEADER_WORK, Offer};

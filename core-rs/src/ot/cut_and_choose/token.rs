@@ -4,8 +4,6 @@
 //! uniformly random. The randomness is a hash of the token (Fujisaki and Okamoto 1999), so Bob can tell that Alice
 //! knew the token already, and that showing it tells her nothing about α.
 
-use curve25519_dalek::traits::MultiscalarMul;
-
 use super::Setup;
 use crate::Result;
 use crate::link::{Message, cost};

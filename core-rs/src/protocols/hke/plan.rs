@@ -4,6 +4,7 @@ use super::sharing;
 use crate::Party;
 use crate::link::cost::{Cost, coding, fixed_base, public_base};
 use crate::ot::naor_pinkas;
+use crate::primitives::group::Point;
 use crate::protocols::PhasePlan;
 use crate::protocols::cut_and_choose::phases::*;
 use crate::protocols::cut_and_choose::{Shape, logarithm_keys};
@@ -13,7 +14,7 @@ use crate::tools::{coin_toss, equality};
 pub const ROUNDS: u32 = 6 + coin_toss::ROUNDS + 2 * equality::ROUNDS;
 
 pub fn memory(shape: Shape) -> u64 {
-    shape.memory(256, 640)
+    shape.memory(256, 512 + size_of::<Point>() as u64)
 }
 
 /// Those of [`super::compute`], with `queries` as the cost of what comes before it in its first phase.

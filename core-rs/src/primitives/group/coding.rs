@@ -1,0 +1,104 @@
+//! Points to and from bytes, as RFC 9496 defines it and with its names, in constant time. Each formula works on two
+//! points, one in each lane, so two cost as much as one.
+
+use std::array::from_fn;
+
+use subtle::ConstantTimeEq;
+
+use super::constants::{D, D_MINUS_ONE_SQ, INVSQRT_A_MINUS_D, ONE_MINUS_D_SQ, SQRT_AD_MINUS_ONE, SQRT_M1};
+use super::field::Pair;
+use super::point::Point;
+use super::roots::either;
+
+/// The canonical encoding of a point.
+pub type Encoded = [u8; 32];
+
+/// X, Y, T and Z.
+fn coordinates([first, second]: [&Point; 2]) -> [Pair; 4] {
+    let ([x, y], [t, z]) = (first.xy.transpose(&second.xy), first.tz.transpose(&second.tz));
+    [x, y, t, z]
+}
+
+pub fn encode(point: &Point) -> Encoded {
+    encode_two([point; 2])[0]
+}
+
+pub fn encode_two(points: [&Point; 2]) -> [Encoded; 2] {
+    let [x, y, t, z] = coordinates(points);
+    let (u1, u2) = ((z + y) * (z - y), x * y);
+    let (_, invsqrt) = Pair::root_of_ratio(&Pair::ONE, &(u1 * u2.square()));
+    let (den1, den2) = (invsqrt * u1, invsqrt * u2);
+    let z_inv = den1 * den2 * t;
+    let rotate = (t * z_inv).is_negative();
+    let (x, y) = (x.select(&y.times(&SQRT_M1), rotate), y.select(&x.times(&SQRT_M1), rotate));
+    let den_inv = den2.select(&den1.times(&INVSQRT_A_MINUS_D), rotate);
+    (den_inv * (z - y.negate_if((x * z_inv).is_negative()))).abs().to_bytes()
+}
+
+/// `None` unless `bytes` are a canonical encoding.
+pub fn decode(bytes: &Encoded) -> Option<Point> {
+    decode_two([bytes; 2]).map(|[point, _]| point)
+}
+
+pub fn decode_two(bytes: [&Encoded; 2]) -> Option<[Point; 2]> {
+    let s = Pair::from_bytes(bytes);
+    let ss = s.square();
+    let (u1, u2) = (Pair::ONE - ss, Pair::ONE + ss);
+    let u2_sqr = u2.square();
+    let v = -u1.square().times(&D) - u2_sqr;
+    let (was_square, invsqrt) = Pair::root_of_ratio(&Pair::ONE, &(v * u2_sqr));
+    let den_x = invsqrt * u2;
+    let (x, y) = (((s + s) * den_x).abs(), u1 * (invsqrt * den_x * v));
+    let t = x * y;
+
+    let (canonical, is_flawed) = (s.to_bytes(), either(either(s.is_negative(), t.is_negative()), y.is_zero()));
+    let is_valid = |lane: usize| canonical[lane].ct_eq(bytes[lane]) & was_square[lane] & !is_flawed[lane];
+    bool::from(is_valid(0) & is_valid(1)).then(|| Point::two(&x, &y, &t, &Pair::ONE))
+}
+
+/// Encodes twice each point, which in a batch needs no square roots and costs a fraction of [`encode`].
+///
+/// Doubling is a bijection, so a point that is only hashed may be encoded this way as it is. To send one, halve
+/// its exponent first.
+pub fn encode_doubled(points: &[Point]) -> Vec<Encoded> {
+    /// So many share an inversion, and stay in the cache meanwhile.
+    const BATCH: usize = 256;
+    let mut encoded = Vec::with_capacity(points.len() + 1);
+    for batch in points.chunks(BATCH) {
+        // The double is (e/f, g/h).
+        let double = |two: &[Point]| {
+            let [x, y, t, z] = coordinates([&two[0], &two[two.len() - 1]]);
+            let (zz, dtt) = (z.square(), t.square().times(&D));
+            let [e, f, g, h] = [x * (y + y), zz + dtt, y.square() + x.square(), zz - dtt];
+            [e, f, g, h, e * g, f * h]
+        };
+        let doubles: Vec<_> = batch.chunks(2).map(double).collect();
+        let mut inverses: Vec<_> = doubles.iter().map(|[.., eg, fh]| eg.times(fh)).collect();
+        Pair::invert_all(&mut inverses);
+        for ([e, f, g, h, eg, fh], inverse) in doubles.iter().zip(&inverses) {
+            let (z_inv, t_inv) = (eg.times(inverse), fh.times(inverse));
+            let rotate = eg.times(&z_inv).is_negative();
+            let (e, g, h) = (e.select(g, rotate), g.select(&-*e, rotate), h.select(&f.times(&SQRT_M1), rotate));
+            let g = g.negate_if((h * e * z_inv).is_negative());
+            encoded.extend(((h - g) * (INVSQRT_A_MINUS_D.select(&SQRT_M1, rotate) * (g * t_inv))).abs().to_bytes());
+        }
+    }
+    encoded.truncate(points.len());
+    encoded
+}
+
+impl Point {
+    /// A point whose logarithm nobody knows, if the bytes are a hash.
+    pub fn from_uniform_bytes(bytes: &[u8; 64]) -> Self {
+        let (t, one) = (Pair::from_bytes(from_fn(|half| &bytes.as_chunks().0[half])), Pair::ONE);
+        let r = t.square().times(&SQRT_M1);
+        let (u, v) = ((r + one).times(&ONE_MINUS_D_SQ), (-one - r.times(&D)) * (r + D));
+        let (was_square, s) = Pair::root_of_ratio(&u, &v);
+        let (s, c) = ((-(s * t).abs()).select(&s, was_square), r.select(&-one, was_square));
+        let n = (c * (r - one)).times(&D_MINUS_ONE_SQ) - v;
+        let ss = s.square();
+        let [w0, w1, w2, w3] = [(s + s) * v, n.times(&SQRT_AD_MINUS_ONE), one - ss, one + ss];
+        let [first, second] = Self::two(&(w0 * w3), &(w2 * w1), &(w0 * w2), &(w1 * w3));
+        first + second
+    }
+}

@@ -1,0 +1,343 @@
+//! Arithmetic modulo 2^255 − 19 on two elements at once, in floating point, after Bernstein (2006).
+//!
+//! WebAssembly has no wide integer product, and engines emulate its vector ones, but a product of two pairs of doubles
+//! is one instruction. An element is the sum of twelve doubles, each a small multiple of 2 to its limb's [`place`].
+//!
+//! **No sum or product is ever rounded.** Say that an element has *size* n if no limb is beyond n times half its range.
+//! Products have size 1, give or take a hundredth, and sizes add up under sums. If the sizes of two factors multiply to
+//! at most [`MOST_SIZE`], every column of their product fits in 53 bits. The tests check that bound, and follow the
+//! sizes, which depend on no value, through every formula. No subnormal number arises, on which processors are slower.
+
+#[cfg(test)]
+use std::array::from_fn;
+use std::hint::black_box;
+use std::ops::{Add, Mul, Neg, Sub};
+
+use subtle::Choice;
+
+use super::lanes::Lanes;
+use super::limbs::{self, LIMBS, place};
+
+#[cfg(test)]
+const MOST_SIZE: f64 = 16.0;
+
+const fn two_to_the(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
+/// Adding this to a number rounds it to a multiple of the limb's place, and leaves that multiple in the lowest bits.
+const fn rounder(limb: usize) -> f64 {
+    3.0 * two_to_the(51 + place(limb) as i32)
+}
+
+struct Constants {
+    /// For each limb, the [`rounder`] of the next.
+    rounders: [Lanes; LIMBS],
+    /// 2^255 is 19.
+    wrap: Lanes,
+    /// Half the limbs. A loop over so many might end early, as far as a compiler can tell, so each step stays a block of
+    /// its own. Given one long block, V8 computes the products long before their sums, and runs out of registers.
+    steps: usize,
+}
+
+/// Repeats a block for each index. The compiler leaves loops this long rolled, and their limbs in memory.
+macro_rules! for_each_limb {
+    ($index:ident => $body:expr) => { for_each_limb!($index in 0 1 2 3 4 5 6 7 8 9 10 11 => $body) };
+    ($index:ident in $($value:literal)* => $body:expr) => {{ $({ let $index: usize = $value; $body; })* }};
+}
+
+static CONSTANTS: Constants = {
+    let mut rounders = [Lanes::ZERO; LIMBS];
+    for_each_limb!(limb => rounders[limb] = Lanes::splat(rounder(limb + 1)));
+    Constants { rounders, wrap: Lanes::splat(19.0 * two_to_the(-255)), steps: LIMBS / 2 }
+};
+
+/// Two elements of the field.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    limbs: [Lanes; LIMBS],
+    #[cfg(test)]
+    sizes: [f64; 2],
+}
+
+impl Pair {
+    pub const ZERO: Self = Self::small([0, 0]);
+    pub const ONE: Self = Self::small([1, 1]);
+
+    #[inline(always)]
+    const fn reduced(limbs: [Lanes; LIMBS]) -> Self {
+        Self {
+            limbs,
+            #[cfg(test)]
+            sizes: [1.0; 2],
+        }
+    }
+
+    pub const fn small([first, second]: [u8; 2]) -> Self {
+        let mut limbs = [Lanes::ZERO; LIMBS];
+        limbs[0] = Lanes::new([first as f64, second as f64]);
+        Self::reduced(limbs)
+    }
+
+    /// Little-endian, without the top bit.
+    pub const fn from_bytes([first, second]: [&[u8; 32]; 2]) -> Self {
+        let (first, second, mut limbs) = (limbs::from_bytes(first), limbs::from_bytes(second), [Lanes::ZERO; LIMBS]);
+        for_each_limb!(limb => {
+            let unit = two_to_the(place(limb) as i32);
+            limbs[limb] = Lanes::new([first[limb] as i32 as f64 * unit, second[limb] as i32 as f64 * unit])
+        });
+        Self::reduced(limbs)
+    }
+
+    #[inline(never)]
+    pub fn to_bytes(&self) -> [[u8; 32]; 2] {
+        #[cfg(test)]
+        assert!(self.sizes.iter().all(|&size| size <= MOST_SIZE));
+        let mut integers = [[0; LIMBS]; 2];
+        for_each_limb!(limb => {
+            let bits = (self.limbs[limb] + Lanes::splat(rounder(limb))).to_bits();
+            [integers[0][limb], integers[1][limb]] = bits.map(|bits| bits as i64 - rounder(limb).to_bits() as i64)
+        });
+        integers.map(limbs::to_bytes)
+    }
+
+    /// Applies a linear function to each limb of two pairs.
+    #[inline(always)]
+    fn combine(&self, other: &Self, linear: impl Fn(Lanes, Lanes) -> Lanes) -> Self {
+        let mut limbs = [Lanes::ZERO; LIMBS];
+        for_each_limb!(limb => limbs[limb] = linear(self.limbs[limb], other.limbs[limb]));
+        Self {
+            limbs,
+            #[cfg(test)]
+            sizes: tests::sizes_after(linear, self.sizes, other.sizes),
+        }
+    }
+
+    /// Elements 0 and 1 are this pair's, and 2 and 3 the other's.
+    #[inline(always)]
+    pub fn pick<const FIRST: usize, const SECOND: usize>(&self, other: &Self) -> Self {
+        self.combine(other, Lanes::pick::<FIRST, SECOND>)
+    }
+
+    /// From (a, b) and (c, d), to (a, c) and (b, d).
+    #[inline(always)]
+    pub fn transpose(&self, other: &Self) -> [Self; 2] {
+        [self.pick::<0, 2>(other), self.pick::<1, 3>(other)]
+    }
+
+    #[inline(always)]
+    pub fn swap(&self) -> Self {
+        self.pick::<1, 0>(self)
+    }
+
+    /// Multiplies by small whole numbers.
+    #[inline(always)]
+    pub fn scale(&self, factors: [f64; 2]) -> Self {
+        let factors = Lanes::new(factors);
+        self.combine(self, |limb, _| limb * factors)
+    }
+
+    /// From (a, b), to (b − a, b + a).
+    #[inline(always)]
+    pub fn difference_and_sum(&self) -> Self {
+        self.swap() + self.scale([-1.0, 1.0])
+    }
+
+    /// The elements of `other` where they are chosen.
+    #[inline(always)]
+    pub fn select(&self, other: &Self, choices: [Choice; 2]) -> Self {
+        let (mask, mut limbs) = (Lanes::mask(choices), self.limbs);
+        for_each_limb!(limb => limbs[limb] = limbs[limb].select(other.limbs[limb], mask));
+        Self {
+            limbs,
+            #[cfg(test)]
+            sizes: from_fn(|lane| self.sizes[lane].max(other.sizes[lane])),
+        }
+    }
+
+    /// The pair whose mask is set, of which there must be exactly one. All are read.
+    #[inline(always)]
+    pub fn gather<'a>(candidates: impl Iterator<Item = (&'a Self, Lanes)>) -> Self {
+        let mut found = Self::ZERO;
+        for (candidate, mask) in candidates {
+            for_each_limb!(limb => found.limbs[limb] = found.limbs[limb].xor(candidate.limbs[limb].and(mask)));
+            #[cfg(test)]
+            {
+                found.sizes = from_fn(|lane| found.sizes[lane].max(candidate.sizes[lane]));
+            }
+        }
+        found
+    }
+
+    #[inline(never)]
+    pub fn times(&self, other: &Self) -> Self {
+        self.product(other)
+    }
+
+    /// Assigning [`Self::times`] takes a copy, which in WebAssembly is a call out of the module.
+    #[inline(never)]
+    pub fn set_to_product(&mut self, a: &Self, b: &Self) {
+        *self = a.product(b);
+    }
+
+    #[inline(always)]
+    fn product(&self, other: &Self) -> Self {
+        #[cfg(test)]
+        assert!((0..2).all(|lane| self.sizes[lane] * other.sizes[lane] <= MOST_SIZE));
+        let constants = constants();
+        carry(columns(&self.limbs, &other.limbs, constants), constants)
+    }
+
+    #[inline(never)]
+    pub fn square(&self) -> Self {
+        #[cfg(test)]
+        assert!(self.sizes.iter().all(|size| size * size <= MOST_SIZE));
+        let (constants, mut columns) = (constants(), [Lanes::ZERO; LIMBS]);
+        let wrapped = wrapped(&self.limbs, constants);
+        // Columns 2m and 2m + 1, whose terms come in equal twos on either side of limb m.
+        for (m, columns) in columns.as_chunks_mut::<2>().0.iter_mut().enumerate().take(constants.steps) {
+            let around = |offset: isize| wrapped[(LIMBS + m).wrapping_add_signed(offset)];
+            let (mut even, mut odd) = (Lanes::ZERO, around(0) * around(1));
+            for_each_limb!(step in 1 2 3 4 5 => {
+                let step = step as isize;
+                (even, odd) = (even + around(-step) * around(step), odd + around(-step) * around(step + 1))
+            });
+            *columns = [even + even + around(0) * around(0) + around(-6) * around(6), odd + odd];
+        }
+        carry(columns, constants)
+    }
+}
+
+/// Hidden from the compiler, so that they are loaded: V8 builds a vector constant anew, in four steps, at every use.
+#[inline(always)]
+fn constants() -> &'static Constants {
+    black_box(&CONSTANTS)
+}
+
+/// The limbs times 19 / 2^255, which is 1, and then the limbs themselves. They act as limbs −12 to 11.
+#[inline(always)]
+fn wrapped(limbs: &[Lanes; LIMBS], constants: &Constants) -> [Lanes; 2 * LIMBS] {
+    let mut wrapped = [Lanes::ZERO; 2 * LIMBS];
+    for_each_limb!(limb => (wrapped[limb], wrapped[LIMBS + limb]) = (limbs[limb] * constants.wrap, limbs[limb]));
+    wrapped
+}
+
+/// Four columns at a time, and two limbs of `a` at each step, which is what fits in sixteen registers.
+#[inline(always)]
+fn columns(a: &[Lanes; LIMBS], b: &[Lanes; LIMBS], constants: &Constants) -> [Lanes; LIMBS] {
+    let (b, mut columns) = (wrapped(b, constants), [Lanes::ZERO; LIMBS]);
+    for_each_limb!(first in 0 4 8 => {
+        let mut sums = [Lanes::ZERO; 4];
+        for (step, &[even, odd]) in a.as_chunks().0.iter().enumerate().take(constants.steps) {
+            let b = &b[LIMBS + first - 2 * step - 1..];
+            for_each_limb!(k in 0 1 2 3 => sums[k] = sums[k] + even * b[k + 1] + odd * b[k]);
+        }
+        columns[first..][..4].copy_from_slice(&sums)
+    });
+    columns
+}
+
+/// In three chains side by side, each of which runs one limb into the next chain.
+#[inline(always)]
+fn carry(mut limbs: [Lanes; LIMBS], Constants { rounders, wrap, .. }: &Constants) -> Pair {
+    for_each_limb!(limb in 0 4 8  1 5 9  2 6 10  3 7 11  4 8 0 => {
+        let excess = limbs[limb] + rounders[limb] - rounders[limb];
+        let next = (limb + 1) % LIMBS;
+        limbs[limb] = limbs[limb] - excess;
+        limbs[next] = limbs[next] + if next == 0 { excess * *wrap } else { excess }
+    });
+    Pair::reduced(limbs)
+}
+
+impl Add for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.combine(&other, Lanes::add)
+    }
+}
+
+impl Sub for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.combine(&other, Lanes::sub)
+    }
+}
+
+impl Neg for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.scale([-1.0; 2])
+    }
+}
+
+impl Mul for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.times(&other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{GENERATOR, Multiplier, Point, Scalar, decode, encode, encode_doubled};
+    use super::*;
+
+    /// How far a reduced limb may be beyond half its range.
+    const SLACK: f64 = 1.01;
+
+    fn values(lanes: Lanes) -> [f64; 2] {
+        lanes.to_bits().map(f64::from_bits)
+    }
+
+    pub fn sizes_after(linear: impl Fn(Lanes, Lanes) -> Lanes, a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+        let alone = |sizes: [f64; 2]| [Lanes::new([sizes[0], 0.0]), Lanes::new([0.0, sizes[1]])];
+        let parts = [alone(a).map(|a| linear(a, Lanes::ZERO)), alone(b).map(|b| linear(Lanes::ZERO, b))];
+        from_fn(|lane| parts.as_flattened().iter().map(|&part| values(part)[lane].abs()).sum())
+    }
+
+    #[test]
+    fn the_largest_product_is_exact_and_is_carried_back_to_size_one() {
+        let unit = |limb| two_to_the(place(limb) as i32);
+        let largest = |size: f64| from_fn(|limb| Lanes::splat(size * SLACK * unit(limb + 1) / 2.0));
+        let mut bounds = columns(&largest(MOST_SIZE), &largest(1.0), &CONSTANTS).map(|column| values(column)[0]);
+        for limb in [0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11, 4, 8, 0] {
+            assert!(bounds[limb] < two_to_the(53) * unit(limb), "limb {limb}");
+            let excess = bounds[limb] + unit(limb + 1) / 2.0;
+            bounds[limb] = unit(limb + 1) / 2.0;
+            bounds[(limb + 1) % LIMBS] += if limb == 11 { excess * values(CONSTANTS.wrap)[0] } else { excess };
+        }
+        assert!((0..LIMBS).all(|limb| bounds[limb] <= SLACK * unit(limb + 1) / 2.0));
+    }
+
+    /// In this build every product asserts the sizes of its factors, and every point that its coordinates are reduced.
+    #[test]
+    fn no_formula_multiplies_factors_that_are_too_large() {
+        let hashed = Point::from_uniform_bytes(&[7; 64]);
+        let (points, scalar) = ([hashed, -hashed, decode(&encode(&hashed)).expect("a point"), GENERATOR], -Scalar::ONE);
+        for point in points {
+            assert!(point * scalar + point - point == -point);
+            assert!(Multiplier::new(&point, 9).mul(&scalar) == Point::vartime_multiscalar_mul([scalar], [point]));
+            assert_eq!(encode_doubled(&[point]), [encode(&(point + point))]);
+        }
+    }
+
+    impl Pair {
+        pub fn is_reduced(&self) -> bool {
+            self.sizes == [1.0; 2]
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "MOST_SIZE")]
+    fn factors_that_are_too_large_are_noticed() {
+        let _ = Pair::ONE.scale([5.0, 1.0]) * Pair::ONE.scale([1.0, 2.0]).swap().scale([2.0, 1.0]);
+    }
+}

@@ -1,0 +1,184 @@
+//! Points in extended coordinates, with the complete formulas of Hisil, Wong, Carter and Dawson (2008). Their products
+//! come in independent twos, so the lanes of a [`Pair`] serve even a single point.
+
+use std::borrow::Borrow;
+use std::hint::black_box;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
+
+use super::constants::{GENERATOR_TZ, GENERATOR_XY, TWO_D_AND_TWO};
+use super::field::Pair;
+use super::lanes::Lanes;
+
+/// An element of ristretto255. The curve point that stands for it is (X/Z, Y/Z), and T = X·Y/Z.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub(super) xy: Pair,
+    pub(super) tz: Pair,
+}
+
+pub const GENERATOR: Point = Point { xy: GENERATOR_XY, tz: GENERATOR_TZ };
+
+/// A point that is ready to be added: (Y − X, Y + X) and (2d·T, 2Z).
+#[derive(Clone, Copy)]
+pub(super) struct Addend([Pair; 2]);
+
+impl Point {
+    pub const IDENTITY: Self = Self { xy: Pair::small([0, 1]), tz: Pair::small([0, 1]) };
+
+    /// Two points, from each of their coordinates.
+    pub(super) fn two(x: &Pair, y: &Pair, t: &Pair, z: &Pair) -> [Self; 2] {
+        #[cfg(test)]
+        assert!([x, y, t, z].into_iter().all(Pair::is_reduced));
+        let (xy, tz) = (x.transpose(y), t.transpose(z));
+        [Self { xy: xy[0], tz: tz[0] }, Self { xy: xy[1], tz: tz[1] }]
+    }
+
+    /// The last step of both formulas, from (E, H) and (F, G).
+    #[inline(always)]
+    fn complete(&mut self, eh: &Pair, fg: &Pair) {
+        let [ef, hg] = eh.transpose(fg);
+        self.xy.set_to_product(eh, fg);
+        self.tz.set_to_product(&ef, &hg);
+    }
+
+    #[inline(never)]
+    pub(super) fn addend(&self) -> Addend {
+        Addend([self.xy.difference_and_sum(), self.tz.times(&TWO_D_AND_TWO)])
+    }
+
+    #[inline(never)]
+    pub(super) fn accumulate(&mut self, Addend(other): &Addend) {
+        let (ab, cd) = (self.xy.difference_and_sum().times(&other[0]), self.tz.times(&other[1]));
+        self.complete(&ab.difference_and_sum(), &cd.difference_and_sum());
+    }
+
+    /// Multiplies by 2^`count`.
+    #[inline(never)]
+    pub(super) fn double(&mut self, count: usize) {
+        for _ in 0..count {
+            let sum_and_z = (self.xy + self.xy.swap()).pick::<0, 3>(&self.tz);
+            let (ab, squares) = (self.xy.square(), sum_and_z.square());
+            let hg = ab.difference_and_sum().swap();
+            let [eh, fg] = (squares.scale([1.0, 2.0]) - hg).transpose(&hg);
+            self.complete(&eh, &fg);
+        }
+    }
+
+    pub fn is_identity(&self) -> bool {
+        *self == Self::IDENTITY
+    }
+}
+
+impl Addend {
+    pub const IDENTITY: Self = Self([Pair::ONE, Pair::small([0, 2])]);
+
+    #[inline(never)]
+    pub fn negated(&self) -> Self {
+        Self([self.0[0].swap(), self.0[1].scale([-1.0, 1.0])])
+    }
+
+    /// `digit` times a point, from its first `N` multiples. All are read, whatever the digit.
+    #[inline(never)]
+    pub fn look_up<const N: usize>(multiples: &[Self; N], digit: i32) -> Self {
+        let sign = digit >> 31;
+        let magnitude = (digit ^ sign) - sign;
+        // All bits are set just if the two are equal. The barrier keeps the compiler from making a branch of that.
+        let mask = |factor: usize| Lanes::from_bits([((i64::from(magnitude ^ factor as i32) - 1) >> 63) as u64; 2]);
+        let (is_zero, masks): (_, [_; N]) = black_box((mask(0), std::array::from_fn(|index| mask(index + 1))));
+        let gather = |half: usize| {
+            let multiples = multiples.iter().zip(&masks).map(|(multiple, &mask)| (&multiple.0[half], mask));
+            Pair::gather(multiples.chain([(&Self::IDENTITY.0[half], is_zero)]))
+        };
+        let (first, second, is_negative) = (gather(0), gather(1), Choice::from((sign & 1) as u8));
+        Self([first.select(&first.swap(), [is_negative; 2]), second.select(&-second, [is_negative, 0.into()])])
+    }
+}
+
+impl std::fmt::Debug for Point {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Point({:02x?})", super::encode(self))
+    }
+}
+
+impl Default for Point {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// Two curve points stand for the same element if X₁·Y₂ = Y₁·X₂ or X₁·X₂ = Y₁·Y₂.
+impl ConstantTimeEq for Point {
+    fn ct_eq(&self, other: &Self) -> Choice {
+        let [left, right] = self.xy.times(&other.xy.swap()).transpose(&self.xy.times(&other.xy));
+        let [first, second] = (left - right).is_zero();
+        first | second
+    }
+}
+
+impl PartialEq for Point {
+    fn eq(&self, other: &Self) -> bool {
+        self.ct_eq(other).into()
+    }
+}
+
+impl ConditionallySelectable for Point {
+    #[inline(never)]
+    fn conditional_select(a: &Self, b: &Self, choice: Choice) -> Self {
+        Self { xy: a.xy.select(&b.xy, [choice; 2]), tz: a.tz.select(&b.tz, [choice; 2]) }
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { xy: self.xy.scale([-1.0, 1.0]), tz: self.tz.scale([-1.0, 1.0]) }
+    }
+}
+
+impl<P: Borrow<Self>> AddAssign<P> for Point {
+    fn add_assign(&mut self, other: P) {
+        self.accumulate(&other.borrow().addend());
+    }
+}
+
+impl<P: Borrow<Self>> SubAssign<P> for Point {
+    fn sub_assign(&mut self, other: P) {
+        self.accumulate(&other.borrow().addend().negated());
+    }
+}
+
+impl<P: Borrow<Self>> Add<P> for Point {
+    type Output = Self;
+
+    fn add(mut self, other: P) -> Self {
+        self += other;
+        self
+    }
+}
+
+impl<P: Borrow<Self>> Sub<P> for Point {
+    type Output = Self;
+
+    fn sub(mut self, other: P) -> Self {
+        self -= other;
+        self
+    }
+}
+
+impl<P: Borrow<Point>> Sub<P> for &Point {
+    type Output = Point;
+
+    fn sub(self, other: P) -> Point {
+        *self - other
+    }
+}
+
+impl<P: Borrow<Self>> Sum<P> for Point {
+    fn sum<I: Iterator<Item = P>>(points: I) -> Self {
+        points.fold(Self::IDENTITY, Add::add)
+    }
+}

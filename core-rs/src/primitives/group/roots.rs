@@ -1,0 +1,86 @@
+//! Signs, inverses and square roots in the field, for each element of a pair, in constant time.
+
+use std::array::from_fn;
+
+use subtle::{Choice, ConstantTimeEq};
+
+use super::constants::SQRT_M1;
+use super::field::Pair;
+
+pub fn either(a: [Choice; 2], b: [Choice; 2]) -> [Choice; 2] {
+    from_fn(|lane| a[lane] | b[lane])
+}
+
+impl Pair {
+    pub fn is_zero(&self) -> [Choice; 2] {
+        self.to_bytes().map(|bytes| bytes.iter().fold(0, |any, byte| any | byte).ct_eq(&0))
+    }
+
+    /// An element counts as negative if its least residue is odd.
+    pub fn is_negative(&self) -> [Choice; 2] {
+        self.to_bytes().map(|bytes| Choice::from(bytes[0] & 1))
+    }
+
+    #[inline(never)]
+    pub fn negate_if(&self, choices: [Choice; 2]) -> Self {
+        self.select(&-*self, choices)
+    }
+
+    pub fn abs(&self) -> Self {
+        self.negate_if(self.is_negative())
+    }
+
+    /// Squares `count` times, an even number, and then multiplies.
+    #[inline(never)]
+    fn shift_in(&self, count: usize, factor: &Self) -> Self {
+        let mut power = self.square().square();
+        for _ in 1..count / 2 {
+            let half = power.square();
+            power = half.square();
+        }
+        power.times(factor)
+    }
+
+    /// To the power (p − 5) / 8 = 2^252 − 3. Each `ones_n` is the power 2^n − 1.
+    fn power_for_roots(&self) -> Self {
+        let ones_2 = self.square().times(self);
+        let ones_4 = ones_2.shift_in(2, &ones_2);
+        let ones_10 = ones_4.shift_in(4, &ones_4).shift_in(2, &ones_2);
+        let ones_20 = ones_10.shift_in(10, &ones_10);
+        let ones_50 = ones_20.shift_in(20, &ones_20).shift_in(10, &ones_10);
+        let ones_100 = ones_50.shift_in(50, &ones_50);
+        ones_100.shift_in(100, &ones_100).shift_in(50, &ones_50).shift_in(2, self)
+    }
+
+    /// To the power p − 2, which is 8·(p − 5) / 8 + 3.
+    fn invert(&self) -> Self {
+        self.power_for_roots().square().shift_in(2, &self.square().times(self))
+    }
+
+    /// One inversion for all (Montgomery 1987). Zero stays zero.
+    pub fn invert_all(pairs: &mut [Self]) {
+        let (mut product, mut steps) = (Self::ONE, Vec::with_capacity(pairs.len()));
+        for pair in pairs.iter_mut() {
+            let is_zero = pair.is_zero();
+            *pair = pair.select(&Self::ONE, is_zero);
+            steps.push(product.select(&Self::ZERO, is_zero));
+            product = product.times(pair);
+        }
+        let mut inverse = product.invert();
+        for (pair, before) in pairs.iter_mut().zip(&steps).rev() {
+            (*pair, inverse) = (inverse.times(before), inverse.times(pair));
+        }
+    }
+
+    /// `SQRT_RATIO_M1` of RFC 9496: whether u / v is a square, and the positive root of it or else of √−1 · u / v.
+    pub fn root_of_ratio(u: &Self, v: &Self) -> ([Choice; 2], Self) {
+        let v_3 = v.square().times(v);
+        let u_v_3 = u.times(&v_3);
+        let root = u_v_3.times(&u_v_3.times(&v_3).times(v).power_for_roots());
+        let check = root.square().times(v);
+        let [is_right, is_opposite, is_opposite_times_i] =
+            [-*u, *u, u.times(&SQRT_M1)].map(|term| (check + term).is_zero());
+        let root = root.select(&root.times(&SQRT_M1), either(is_opposite, is_opposite_times_i));
+        (either(is_right, is_opposite), root.abs())
+    }
+}

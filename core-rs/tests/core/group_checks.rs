@@ -1,0 +1,115 @@
+//! Checks of our ristretto255 against curve25519-dalek's, run natively for the portable backend and inside WebAssembly
+//! for the SIMD one.
+
+use curve25519_dalek::RistrettoPoint as Reference;
+use curve25519_dalek::ristretto::CompressedRistretto;
+use cutchoose_core::primitives::group::{self, GENERATOR, Multiplier, Point, Scalar};
+use cutchoose_core::primitives::{Domain, Prg};
+
+pub fn run_all() {
+    let prg = &mut Prg::new(&Domain::root("group checks", &[]), &[0; 32]);
+    hashing_and_sums_agree(prg);
+    every_kind_of_multiple_agrees(prg);
+    sums_of_multiples_agree(prg);
+    the_same_encodings_are_refused(prg);
+    batch_encoding_agrees_even_beside_the_identity(prg);
+}
+
+#[track_caller]
+fn assert_same(ours: Point, theirs: Reference) {
+    assert_eq!(group::encode(&ours), theirs.compress().to_bytes());
+}
+
+fn hashed(bytes: [u8; 64]) -> (Point, Reference) {
+    (Point::from_uniform_bytes(&bytes), Reference::from_uniform_bytes(&bytes))
+}
+
+/// Those whose digits carry all the way, and then random ones.
+fn scalars(prg: &mut Prg, count: usize) -> Vec<Scalar> {
+    let patterns = [0x77, 0x7f, 0x80, 0x88, 0xff].map(|byte| {
+        let mut bytes = [byte; 32];
+        bytes[31] &= 0x0f;
+        Scalar::from_bytes_mod_order(bytes)
+    });
+    let awkward = [-Scalar::ONE, Scalar::ZERO, Scalar::ONE, Scalar::from(u128::MAX)].into_iter().chain(patterns);
+    awkward.chain(std::iter::repeat_with(|| prg.scalar())).take(count).collect()
+}
+
+/// 0 to 40, and the 40 numbers below 2^255, among them p, each also with the top bit set.
+fn edges() -> impl Iterator<Item = [u8; 32]> {
+    let number = |lowest, middle, highest| {
+        std::array::from_fn(|index| [lowest, middle, highest][usize::from(index > 0) + usize::from(index == 31)])
+    };
+    (0..=40).flat_map(move |n| [0, 0x80].map(|top| [number(n, 0, top), number(!n, 0xff, 0x7f | top)])).flatten()
+}
+
+fn hashing_and_sums_agree(prg: &mut Prg) {
+    let repeated = edges().map(|half| std::array::from_fn(|index| half[index % 32]));
+    let (mut ours, mut theirs) = (Point::IDENTITY, Reference::default());
+    for bytes in repeated.chain((0..500).map(|_| prg.bytes())) {
+        let (point, reference) = hashed(bytes);
+        assert_same(point, reference);
+        assert_eq!(point.is_identity(), reference == Reference::default());
+        assert_eq!(point == ours, reference == theirs);
+        assert!(group::decode(&group::encode(&point)) == Some(point));
+        (ours, theirs) = (-(ours + ours - point), -(theirs + theirs - reference));
+        assert_same(ours, theirs);
+    }
+}
+
+fn every_kind_of_multiple_agrees(prg: &mut Prg) {
+    for (base, reference) in [hashed(prg.bytes()), (Point::IDENTITY, Reference::default())] {
+        let multipliers = [1, 100].map(|uses| Multiplier::new(&base, uses));
+        for scalar in scalars(prg, 60) {
+            for multiplier in &multipliers {
+                assert_same(multiplier.mul(&scalar), reference * scalar);
+                assert_same(multiplier.vartime_mul(&scalar), reference * scalar);
+            }
+            for power in [GENERATOR * scalar, Point::mul_base(&scalar), group::vartime_mul_base(&scalar)] {
+                assert_same(power, Reference::mul_base(&scalar));
+            }
+        }
+    }
+}
+
+fn sums_of_multiples_agree(prg: &mut Prg) {
+    for count in [0, 1, 2, 63, 64, 300, 600, 1100, 2100, 4100] {
+        let bases: [_; 7] = std::array::from_fn(|_| hashed(prg.bytes()));
+        let (scalars, points) = (scalars(prg, count), bases.iter().cycle().take(count).map(|(ours, _)| ours));
+        let weight = |base: usize| scalars.iter().skip(base).step_by(bases.len()).sum::<Scalar>();
+        let expected = (0..bases.len()).map(|base| bases[base].1 * weight(base)).sum();
+        assert_same(Point::vartime_multiscalar_mul(&scalars, points.clone()), expected);
+        if count < 100 {
+            assert_same(Point::multiscalar_mul(&scalars, points), expected);
+        }
+    }
+}
+
+fn the_same_encodings_are_refused(prg: &mut Prg) {
+    let (valid, mut accepted) = (group::encode(&GENERATOR), 0);
+    for bytes in edges().chain((0..2000).map(|_| prg.bytes())) {
+        let expected = CompressedRistretto(bytes).decompress().map(|point| (point + point).compress().to_bytes());
+        let doubled = |point: Point| group::encode(&(point + point));
+        assert_eq!(group::decode(&bytes).map(doubled), expected);
+        assert_eq!(group::decode_two([&bytes, &valid]).map(|[first, _]| doubled(first)), expected);
+        assert_eq!(group::decode_two([&valid, &bytes]).map(|[_, second]| doubled(second)), expected);
+        accepted += usize::from(expected.is_some());
+    }
+    assert!(accepted > 100);
+}
+
+fn batch_encoding_agrees_even_beside_the_identity(prg: &mut Prg) {
+    for count in [0, 1, 2, 3, 257] {
+        let scalars = scalars(prg, count);
+        let expected: Vec<_> = scalars.iter().map(|scalar| Reference::mul_base(scalar).compress().to_bytes()).collect();
+        assert_eq!(group::encode_powers(&scalars), expected);
+    }
+    // Hashed points lie outside the curve's subgroup, and so do their differences from their own decodings.
+    let (mut points, mut expected) = (Vec::new(), Vec::new());
+    for (point, reference) in (0..100).map(|_| hashed(prg.bytes())) {
+        points.extend([point, point - group::decode(&group::encode(&point)).expect("an encoding")]);
+        expected.extend([(reference + reference).compress().to_bytes(), [0; 32]]);
+        assert_eq!(group::encode_two([&GENERATOR, &point])[1], reference.compress().to_bytes());
+    }
+    assert_eq!(group::encode_doubled(&points), expected);
+}
