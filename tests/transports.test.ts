@@ -6,6 +6,7 @@ import { circuits, connect } from 'cutchoose';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { codesOf, connectBoth, resultsOf, runBoth, useRelay } from './support/fixtures.js';
+import { streamPipe } from '../ts/transport/streams.js';
 
 const relay = useRelay();
 const multiplier = await circuits.multiply(128);
@@ -94,4 +95,17 @@ test('a stream that announces a huge frame, ends or breaks', async () => {
     from((stream) => stream.error(new Error('unplugged'))),
   ];
   expect(await codesOf(...attempts)).toEqual(['LIMIT_EXCEEDED', 'DISCONNECTED', 'DISCONNECTED']);
+});
+
+test('closing a socket just as the peer ends it does not crash the process', async () => {
+  const server = createServer((socket) => socket.end().resume()).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const socket = dial(server.address().port, '127.0.0.1');
+  const pipe = streamPipe(Duplex.toWeb(socket));
+  await once(socket, 'end');
+  await new Promise((resolve) => process.nextTick(resolve));
+  expect([socket.writableEnded, socket.writableFinished]).toEqual([true, false]);
+  await pipe.close();
+  await expect.poll(() => socket.closed).toBe(true);
 });

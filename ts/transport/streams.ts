@@ -54,8 +54,10 @@ export function streamPipe({ readable, writable }: StreamPair): Pipe {
     receive: () => inbox.next(),
     async close() {
       inbox.destroy(disconnected());
-      // A peer that has gone needs nothing more, and Node 20 crashes if a socket that is already ending is closed.
-      const isClosed = !hasEnded && (await settlesWithin(CLOSE_GRACE_MS, Promise.all([writer.close(), reading])));
+      // A peer that has gone needs nothing more. Node 20 crashes if a socket that is already ending is closed, and tells
+      // of that state only by failing a write, so an empty one goes first.
+      const closing = (): Promise<unknown> => Promise.all([writer.write(new Uint8Array()), writer.close(), reading]);
+      const isClosed = !hasEnded && (await settlesWithin(CLOSE_GRACE_MS, closing()));
       if (!isClosed) writer.abort().catch(ignore);
       reader.cancel().catch(ignore);
     },
