@@ -13,11 +13,11 @@ export const TRANSFER_HEAD = [
   'Range (ms)',
   'Paper (ms)',
   'Bytes',
-  'Over table 2',
+  'Over formula',
 ];
 
 export const TRANSFER_NOTE =
-  'Messages are 128 bits, and an extension’s time leaves out its base transfers. The paper is Asharov, Lindell, Schneider and Zohner (2013): its table 3 for base transfers, and for extensions its table 4, at 80 bits.';
+  'Messages are 128 bits, and an extension’s time leaves out its base transfers. The paper is Asharov, Lindell, Schneider and Zohner (2013). Its times, where it has the case, are from its table 3, or from its table 4, which uses 80-bit keys and messages. The formula for bytes is its table 2.';
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
 

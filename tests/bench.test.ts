@@ -91,7 +91,7 @@ test('it runs emp-wasm beside ours, and counts flights', async () => {
   expect(cases.map(({ protocol, flights }) => [protocol, flights])).toEqual([
     ['emp-wasm', expect.toSatisfy((flights) => flights > 16)],
     // The parties' proposals and their last notices are two of them.
-    ['yao', 6],
+    ['yao', 5],
     ['wrk-2017', expect.toSatisfy((flights) => flights > 10 && flights <= 16)],
   ]);
 });
@@ -115,7 +115,9 @@ test('it writes JSON, CSV and HTML, in which a file’s name stays text', async 
   expect(readResults(read('r.HTML')).results.cases).toEqual(cases);
   expect(read('r.HTML')).not.toContain('<!--<script>');
   const lines = parse(read('r.csv'), { columns: true });
-  expect(lines.map(({ circuit }) => circuit)).toEqual(Array(8).fill(`'${name}`));
+  expect(lines.map(({ circuit }) => circuit)).toEqual(
+    Array(2 * (cases[0].parties.bob.phases.length + 1)).fill(`'${name}`),
+  );
   expect(lines.at(-1)).toMatchObject({
     party: 'bob',
     kind: 'sum',
@@ -129,7 +131,7 @@ test.each([
   ['-o nowhere/r.csv', /no such file or folder/],
   ['dot:0x4', /dot:BITSxBITS/],
   ['dot:4', /dot:BITSxBITS/],
-  ['-e everything', /--experiment must be one of/],
+  ['-e everything', /Allowed choices are thesis/],
   ['--latency 50ms', /with no unit/],
   ['--bandwidth 0', /from 0.01/],
 ])('`bench %s` is refused before anything is measured', async (args, reason) => {

@@ -1,5 +1,6 @@
 import { requireOptions } from './arguments.js';
 import type { Circuit } from './circuit/circuit.js';
+import type { ControlOptions } from './connection/request.js';
 import { askCore } from './core/pool.js';
 import { type Party, perParty } from './parties.js';
 import { type Heading, type ProtocolOptions, RUN_OPTIONS, heading, readChoice } from './protocols.js';
@@ -21,7 +22,9 @@ export interface Estimate extends Heading {
 }
 
 /** What a run would cost. It needs no peer and no inputs. */
-export async function estimate(options: ProtocolOptions & { circuit: Circuit }): Promise<Estimate> {
+export async function estimate(
+  options: ProtocolOptions & ControlOptions & { circuit: Circuit; inputs?: object },
+): Promise<Estimate> {
   const choice = readChoice(requireOptions(options, 'estimate', RUN_OPTIONS));
   const { parameters, phases, exact, rounds, memoryBytes } = await askCore('plan', choice.terms);
   const bytesSent = perParty((party) => phases.reduce((sum, phase) => sum + phase.bytesSent[party], 0));

@@ -14,14 +14,16 @@ const aes = await circuits.aes128();
 (await estimate({ circuit: aes })).bytes satisfies number;
 
 (await cheat(alice, { circuit: aes, inputs: { key: '00' }, cheats: [] })).outputs.ciphertext satisfies Uint8Array;
-// @ts-expect-error A probe needs its bit.
 await cheatLocally({
   circuit: aes,
   inputs: { key: '00', block: '00' },
+  // @ts-expect-error A probe needs its bit.
   cheats: [{ kind: 'probe-bit', circuits: [0] }],
 });
+const trial = await cheatLocally({ circuit: aes, inputs: { key: '00', block: '00' }, cheats: [] });
+(trial.outcome === 'caught' ? trial.error.message : trial.report.protocol) satisfies string;
 
-(await alice.choose({ choices: [0, true], maxBytes: 8 })).messages satisfies Uint8Array[];
+(await alice.choose({ choices: [0, true], maxBytes: 8 })).messages satisfies BufferSource[];
 // @ts-expect-error Messages are bytes.
 await alice.offer({ pairs: [['a', 'b']], maxBytes: 8 });
 

@@ -22,6 +22,15 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** A repeatable flag whose values may also be joined by commas. */
+export function listOf(choices: readonly string[]): (text: string, earlier?: string[]) => string[] {
+  return (text, earlier = []) => {
+    const items = text.split(',').map((item) => item.trim());
+    if (items.every((item) => choices.includes(item))) return [...earlier, ...items];
+    throw new InvalidArgumentError(`Allowed choices are ${choices.join(', ')}.`);
+  };
+}
+
 export const jsonFlag = (): Option => new Option('--json', 'print the result, or the error, as JSON');
 
 export const securityFlag = (): Option =>
@@ -31,6 +40,9 @@ export const securityFlag = (): Option =>
 
 export const revealFlag = (description: string): Option =>
   new Option('--reveal <who>', description).choices(['both', 'alice', 'bob']);
+
+export const threadsFlag = (description: string): Option =>
+  new Option('--threads <count>', description).argParser(wholeNumber(1, 8));
 
 export const bitOrderFlag = (): Option =>
   new Option('--bit-order <order>', 'which end of each value is on its first wire in a circuit file').choices([

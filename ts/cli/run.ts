@@ -21,6 +21,7 @@ interface Flags extends ValueFlags {
   reveal: Audience;
   bitOrder?: BitOrder;
   timeout: number;
+  threads?: number;
   quiet?: boolean;
 }
 
@@ -49,7 +50,10 @@ export function addRunCommand(program: Command): void {
         .default(`ws://localhost:${DEFAULT_PORT}`),
     )
     .addOption(
-      new Option(flag.PROTOCOL_FLAG, `semi-honest, so unsafe against a cheater: ${semiHonest.join(', ')}`)
+      new Option(
+        flag.PROTOCOL_FLAG,
+        `auto is the fastest that is proven against a cheater; unsafe against one: ${semiHonest.join(', ')}`,
+      )
         .choices(['auto', ...protocols.map(({ id }) => id)])
         .default('auto'),
     )
@@ -57,6 +61,7 @@ export function addRunCommand(program: Command): void {
     .addOption(flag.revealFlag('who learns the outputs').default('both'))
     .addOption(flag.bitOrderFlag())
     .option('--timeout <seconds>', "how long to bear the other party's absence or silence", flag.wholeNumber(1), 600)
+    .addOption(flag.threadsFlag('the most workers to use; by default one for each core'))
     .option('-q, --quiet', 'show no progress')
     .addOption(flag.hexFlag())
     .addOption(flag.jsonFlag())
@@ -65,10 +70,10 @@ export function addRunCommand(program: Command): void {
 }
 
 async function run(spec: string, flags: Flags): Promise<void> {
-  const { party, relay, protocol, statisticalSecurity, reveal } = flags;
+  const { party, relay, protocol, statisticalSecurity, reveal, threads } = flags;
   const say = (text: string): void => (flags.quiet ? undefined : console.error(text));
   const circuit = await loadCircuit(spec, flags.bitOrder);
-  const options = { circuit, inputs: await readInputs(circuit, flags), protocol, statisticalSecurity, reveal };
+  const options = { circuit, inputs: await readInputs(circuit, flags), protocol, statisticalSecurity, reveal, threads };
   // A mistake shows now, and not after the other party has arrived.
   readComputation(options, party, Infinity, HONEST);
 

@@ -43,7 +43,7 @@ export interface Connection<P extends Party = Party> {
   /** Oblivious transfer, as the sender. The other party calls `choose`, and this one does not learn what it chose. */
   offer(options: OfferOptions): Promise<{ report: TransferReport }>;
   /** Oblivious transfer, as the receiver: one message of each pair that the other party offers, and nothing of the rest. */
-  choose(options: ChooseOptions): Promise<{ messages: Uint8Array[]; report: TransferReport }>;
+  choose(options: ChooseOptions): Promise<{ messages: Uint8Array<ArrayBuffer>[]; report: TransferReport }>;
   /** Ends the connection. Unfinished runs reject with `DISCONNECTED` on both sides. */
   close(): Promise<void>;
 }

@@ -18,8 +18,8 @@ interface TransferOptions extends ControlOptions {
 }
 
 export interface OfferOptions extends TransferOptions {
-  /** The messages are read as they are sent, so leave them unchanged until the call has settled. */
-  pairs: readonly (readonly [Uint8Array, Uint8Array])[];
+  /** Two messages each. They are read as they are sent, so leave them unchanged until the call has settled. */
+  pairs: readonly (readonly Uint8Array[])[];
 }
 
 export interface ChooseOptions extends TransferOptions {
@@ -46,7 +46,10 @@ interface Shared {
 
 function readShared(given: Record<string, unknown>, sender: Party, count: number): Shared {
   const security = requireOneOf(given.security ?? 'malicious', 'security', ['malicious', 'semi-honest']);
-  const statisticalSecurity = requireInteger(given.statisticalSecurity ?? 40, 'statisticalSecurity', 1, 128);
+  const statisticalSecurity = Math.max(
+    40,
+    requireInteger(given.statisticalSecurity ?? 40, 'statisticalSecurity', 1, 128),
+  );
   const maxBytes = requireInteger(given.maxBytes, 'maxBytes, which both parties must give alike,', 1);
   if (maxBytes > MAX_BYTES)
     throw new CutChooseError(
@@ -56,7 +59,7 @@ function readShared(given: Record<string, unknown>, sender: Party, count: number
   return {
     maxBytes,
     terms: { method: security, form: 'general', sender, count, messageBytes: maxBytes + 1, statisticalSecurity },
-    agreement: { sender, count, maxBytes, security, statisticalSecurity },
+    agreement: { offerer: sender, count, maxBytes, security, statisticalSecurity },
     report: (costs) => ({ security, count, ...costs }),
   };
 }
@@ -94,19 +97,19 @@ export function readChoose(
   options: unknown,
   party: Party,
   timeoutMs: number,
-): Request<{ messages: Uint8Array[]; report: TransferReport }> {
+): Request<{ messages: Bytes[]; report: TransferReport }> {
   const given = requireOptions(options, 'choose', ['choices', ...OPTIONS]);
   const { count, packed } = packChoices(given.choices);
   const shared = readShared(given, peerOf(party), count);
 
   let asked = 0;
-  const messages: Uint8Array[] = [];
+  const messages: Bytes[] = [];
   const give = (count: number): Bytes => packed.slice(asked / 8, Math.ceil((asked += count) / 8));
   const take = (block: Bytes): void => {
     for (let start = 0; start < block.length; start += shared.maxBytes + 1)
       messages.push(unpad(block.slice(start, start + shared.maxBytes + 1)));
   };
-  const result = (costs: TransferCosts): { messages: Uint8Array[]; report: TransferReport } => ({
+  const result = (costs: TransferCosts): { messages: Bytes[]; report: TransferReport } => ({
     messages,
     report: shared.report(costs),
   });

@@ -123,8 +123,9 @@ export function readCheats(given: unknown, request: Request, plan: Plan): CoreCh
 }
 
 function readCheat(given: unknown, request: Request, { parameters }: Plan): CoreCheat {
+  if (!isRecord(given)) throw invalidInput("Each cheat must be an object, such as { kind: 'forged-proof' }.");
   const kinds = cheats.map(({ kind }) => kind);
-  const kind = requireOneOf(isRecord(given) ? given.kind : undefined, "A cheat's kind", kinds);
+  const kind = requireOneOf(given.kind, "A cheat's kind", kinds);
   const { takes, applies } = cheats[kinds.indexOf(kind)] as CheatInfo;
   const known = ['kind', ...takes, ...(takes.includes('circuits') ? ['stage'] : [])];
   const { circuits, bit, gate, rows, stage: givenStage = 'main' } = requireOptions(given, `The cheat ${kind}`, known);
@@ -132,7 +133,12 @@ function readCheat(given: unknown, request: Request, { parameters }: Plan): Core
 
   const { party, info } = request;
   if (!applies.some((place) => place.protocol === info.id && place.party === party && place.stage === stage)) {
-    throw invalidInput(`${party} cannot try ${kind} in the ${stage} stage of ${info.id}. \`cheats\` lists who can.`);
+    const others = applies.filter((place) => place.party === party && place.stage === stage);
+    const advice =
+      others.length > 0
+        ? `Set protocol to one of ${others.map(({ protocol }) => protocol).join(', ')}.`
+        : 'The export `cheats` lists who can, and where.';
+    throw invalidInput(`${party} cannot try ${kind} in the ${stage} stage of ${info.id}. ${advice}`);
   }
 
   const cheat: CoreCheat = { kind };

@@ -23,26 +23,36 @@ export type TrialOptions<I extends InputShape = InputShape, O extends OutputShap
 
 type Values = Record<string, OutputValue>;
 
-/** A run as the honest party saw it. */
-export interface Trial {
-  /**
-   * - `caught`: a check failed, and `error` names it.
-   * - `recovered`: circuits disagreed, so the honest party got the cheater's input, and from it the right outputs.
-   * - `outvoted`: some circuits were bad, and the outputs are right.
-   * - `unaffected`: it saw nothing amiss, and the outputs are right.
-   * - `fooled`: the outputs are wrong.
-   */
-  outcome: 'caught' | 'recovered' | 'outvoted' | 'unaffected' | 'fooled';
-  /** What its outputs should be, from evaluation in the clear. */
+interface Seen {
+  /** What the honest party's outputs should be, from evaluation in the clear. */
   expected: Values;
   /** What became of each garbled circuit, as far as the run got. */
   circuits: GarbledCircuit[];
-  error?: CutChooseError;
-  outputs?: Values;
-  report?: Report;
-  /** The cheater's inputs, if the honest party recovered them. */
-  recoveredInputs?: Values;
 }
+
+interface Finished {
+  outputs: Values;
+  report: Report;
+  error?: undefined;
+}
+
+/**
+ * A run as the honest party saw it.
+ *
+ * - `caught`: a check failed, and `error` names it.
+ * - `recovered`: circuits disagreed, so the honest party got the cheater's input, and from it the right outputs.
+ * - `outvoted`: some circuits were bad, and the outputs are right.
+ * - `unaffected`: it saw nothing amiss, and the outputs are right.
+ * - `fooled`: the outputs are wrong.
+ */
+export type Trial = Seen &
+  (
+    | { outcome: 'caught'; error: CutChooseError; outputs?: undefined; report?: undefined; recoveredInputs?: Values }
+    | (Finished & { outcome: 'recovered'; recoveredInputs: Values })
+    | (Finished & { outcome: 'outvoted' | 'unaffected' | 'fooled'; recoveredInputs?: Values })
+  );
+
+type Observed = Seen & { recoveredInputs?: Values };
 
 /** Like `runLocal`, but one party cheats. Its being caught is a result, and not a rejection. */
 export async function cheatLocally<I extends InputShape, O extends OutputShape>(
@@ -59,7 +69,7 @@ export async function cheatLocally<I extends InputShape, O extends OutputShape>(
   const due = outputsOf(circuit, honest, terms.reveal);
   const expected = Object.fromEntries(due.map(({ name }) => [name, clear[name] as OutputValue]));
 
-  const seen: Omit<Trial, 'outcome'> = { expected, circuits: [] };
+  const seen: Observed = { expected, circuits: [] };
   const onProgress = (progress: Progress): void => {
     if (progress.party === honest) seen.circuits = progress.circuits ?? [];
     options.onProgress?.(progress);
@@ -73,14 +83,16 @@ export async function cheatLocally<I extends InputShape, O extends OutputShape>(
 
   const results = await settleLocally({ ...given, onProgress }, engines);
   const result = results[honest];
-  if (!(result instanceof CutChooseError)) return { outcome: judge(result.outputs, seen), ...seen, ...result };
+  if (!(result instanceof CutChooseError)) return judge({ ...seen, ...result });
   if (result.code === 'CHEATING_DETECTED') return { outcome: 'caught', ...seen, error: result };
   throw mostTelling(results) ?? result;
 }
 
-function judge(outputs: Values, { expected, circuits, recoveredInputs }: Omit<Trial, 'outcome'>): Trial['outcome'] {
+function judge(run: Observed & Finished): Trial {
+  const { outputs, expected, circuits, recoveredInputs } = run;
   // Two values of one type are equal just if they read the same.
-  if (Object.entries(outputs).some(([name, value]) => String(value) !== String(expected[name]))) return 'fooled';
-  if (recoveredInputs) return 'recovered';
-  return circuits.some(({ fate }) => fate === 'outvoted') ? 'outvoted' : 'unaffected';
+  if (Object.entries(outputs).some(([name, value]) => String(value) !== String(expected[name])))
+    return { outcome: 'fooled', ...run };
+  if (recoveredInputs) return { outcome: 'recovered', ...run, recoveredInputs };
+  return { outcome: circuits.some(({ fate }) => fate === 'outvoted') ? 'outvoted' : 'unaffected', ...run };
 }

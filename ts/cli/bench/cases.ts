@@ -2,9 +2,8 @@
 import type { Link } from '../../../results/format.js';
 import { PAPERS_COUNT } from '../../../results/ot-paper.js';
 import { thesisAudience } from '../../../results/thesis.js';
-import { requireOneOf } from '../../arguments.js';
 import { invalidInput } from '../../errors.js';
-import { type Audience, protocols } from '../../index.js';
+import { type Audience, estimate, protocols } from '../../index.js';
 import { EMP, loadEmp } from './emp.js';
 import { EXPERIMENTS, type Experiment, type ExperimentName } from './experiments.js';
 import type { Case } from './measure.js';
@@ -14,7 +13,7 @@ import { loadSubject } from './subjects.js';
 
 export interface CaseFlags {
   protocol?: string[];
-  experiment?: string[];
+  experiment?: (ExperimentName | 'all')[];
   runs: number;
   statisticalSecurity: number;
   reveal?: Audience;
@@ -29,12 +28,20 @@ export interface CaseFlags {
 export const IDS = protocols.map(({ id }) => id);
 export const NAMES = Object.keys(EXPERIMENTS) as ExperimentName[];
 
-/** `all` stands for `usual`, and `more` can only be named. */
-function chosen<T extends string>(lists: string[], flag: string, usual: readonly T[], ...more: T[]): T[] {
-  const items = lists
-    .flatMap((list) => list.split(','))
-    .map((item) => requireOneOf(item.trim(), flag, [...usual, ...more, 'all']));
+/** `all` stands for `usual`. */
+function chosen<T extends string>(items: (T | 'all')[], usual: readonly T[]): T[] {
   return [...new Set(items.flatMap((item) => (item === 'all' ? usual : [item])))];
+}
+
+/** The experiments that `all` stands for. */
+async function possibleExperiments(): Promise<ExperimentName[]> {
+  return loadEmp().then(
+    () => NAMES,
+    () => {
+      console.error(`Leaving out the experiment ${EMP.id}, since that package is not installed.`);
+      return NAMES.filter((name) => name !== EMP.id);
+    },
+  );
 }
 
 function linkOf({ link }: Experiment, flags: CaseFlags): Link {
@@ -47,7 +54,7 @@ function distinct<T>(cases: T[], identify: (one: T) => unknown): T[] {
 }
 
 async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<Case[]> {
-  const ids = chosen<string>(flags.protocol ?? experiment.protocols ?? ['all'], '--protocol', IDS, EMP.id);
+  const ids = chosen<string>(flags.protocol ?? experiment.protocols ?? ['all'], IDS);
   const cases: Case[] = [];
   for (const spec of experiment.specs ?? []) {
     const common = {
@@ -59,7 +66,8 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       threads: flags.threads ?? FAIR_THREADS,
       countsFlights: flags.flights ?? experiment.countsFlights ?? false,
     };
-    for (const id of ids) {
+    for (const named of ids) {
+      const id = named === 'auto' ? (await estimate({ circuit: common.circuit })).protocol : named;
       const protocol = protocols.find((protocol) => protocol.id === id);
       const reveal = flags.reveal ?? experiment.reveal ?? thesisAudience(id);
       const connections = flags.used ? (['used'] as const) : (experiment.connections ?? (['new'] as const));
@@ -88,7 +96,8 @@ export async function planCases(
 ): Promise<{ circuits: Case[]; transfers: TransferCase[] }> {
   if (specs.includes('-'))
     throw invalidInput('Each party reads the circuit for itself, so give a file in place of stdin.');
-  const names = chosen(flags.experiment ?? (specs.length > 0 ? [] : ['thesis']), '--experiment', NAMES);
+  const asked = flags.experiment ?? (specs.length > 0 ? [] : ['thesis']);
+  const names = chosen<ExperimentName>(asked, asked.includes('all') ? await possibleExperiments() : []);
   const experiments: Experiment[] = [{ specs }, ...names.map((name) => EXPERIMENTS[name])];
   const circuits = (await Promise.all(experiments.map((experiment) => circuitCases(experiment, flags)))).flat();
   return {

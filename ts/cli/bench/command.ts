@@ -6,6 +6,7 @@ import { describeLink } from '../../../results/words.js';
 import * as flag from '../flags.js';
 import { printJson } from '../terminal.js';
 import { type CaseFlags, IDS, NAMES, planCases } from './cases.js';
+import { EMP } from './emp.js';
 import { measure } from './measure.js';
 import { measureTransfers } from './measure-transfers.js';
 import { prepareOutput } from './output.js';
@@ -26,9 +27,9 @@ export function addBenchCommand(program: Command): void {
     .option(
       flag.PROTOCOL_FLAG,
       `any of ${IDS.join(', ')}; by default all; or emp-wasm, if installed ${list}`,
-      flag.repeatable,
+      flag.listOf([...IDS, 'auto', EMP.id, 'all']),
     )
-    .option('-e, --experiment <name>', `any of ${NAMES.join(', ')}, or all ${list}`, flag.repeatable)
+    .option('-e, --experiment <name>', `any of ${NAMES.join(', ')}, or all ${list}`, flag.listOf([...NAMES, 'all']))
     .option('-n, --runs <count>', 'timed runs of each case, after some to warm up', flag.wholeNumber(1), 5)
     .addOption(flag.securityFlag())
     .addOption(flag.revealFlag('who learns the outputs; by default bob, and under hke both, as in the thesis'))
@@ -36,7 +37,7 @@ export function addBenchCommand(program: Command): void {
     .option('--bandwidth <Mbit/s>', 'limit the link to so much in each direction', flag.decimal(0.01, 100_000))
     .option('--used', 'time runs on one connection that has already run, in place of a new one each')
     .option('--flights', 'also count one-way flights, in a run in lock step')
-    .option('--threads <count>', 'workers for each party; by default half the cores', flag.wholeNumber(1, 8))
+    .addOption(flag.threadsFlag('workers for each party; by default half the cores'))
     .option('--count <transfers>', 'for ot-extension; by default ten million', flag.wholeNumber(1, 2 ** 40))
     .option('-o, --output <file>', 'also write a .json, .csv or .html report (repeatable)', flag.repeatable)
     .addOption(flag.jsonFlag())
@@ -62,14 +63,25 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
   }
 
   for (const setting of circuits) {
-    await step([`${setting.spec} under ${setting.protocol.id}`, describeLink(setting.link)], async () => {
-      const result = await measure(setting);
-      results.cases.push(result);
-      if (!flags.json) console.log(formatCase(result));
-    });
+    await step(
+      [
+        `${setting.spec} under ${setting.protocol.id}`,
+        setting.connection === 'used' && 'on a used connection',
+        describeLink(setting.link),
+      ],
+      async () => {
+        const result = await measure(setting);
+        results.cases.push(result);
+        if (!flags.json) console.log(formatCase(result));
+      },
+    );
   }
   for (const setting of transfers) {
-    const what = [`${setting.form} ${setting.method} transfers`, describeLink(setting.link)];
+    const what = [
+      `${setting.form} ${setting.method} transfers`,
+      setting.threads > 1 && `on ${setting.threads} threads`,
+      describeLink(setting.link),
+    ];
     await step(what, async () => results.transfers.push(await measureTransfers(setting)));
   }
   if (flags.json) printJson(results);

@@ -61,7 +61,7 @@ function card(cases: CaseResult[]): HTMLElement {
     runs === 1
       ? 'One run each, its output verified.'
       : `Median times and mean bytes of ${runs} runs, every output verified.`,
-    'Time is Bob’s, and bytes are both ways together.',
+    'The bars show Bob’s phases, and the table the time until both parties have finished. Bytes are both ways together.',
     cases.some(publishedTotal) &&
       'The thesis ran C on two machines, with its own circuits; its charts have their own scale.',
   ];

@@ -12,6 +12,15 @@ function table(titles: string[], rows: HTMLElement[]): HTMLElement {
   return element('div', { class: 'scrolls', tabindex: '0' }, whole);
 }
 
+/** On a narrow screen each row becomes a block, in which every figure has its column's title beside it. */
+function stackingTable(titles: string[], rows: HTMLElement[]): HTMLElement {
+  for (const row of rows)
+    [...row.children].forEach((cell, index) => cell.setAttribute('data-title', titles[index] ?? ''));
+  const whole = table(titles, rows);
+  whole.classList.add('stacks');
+  return whole;
+}
+
 function time({ median, min, max }: Spread): string {
   const [middle, least, most] = [formatTime(median), formatTime(min), formatTime(max)];
   return least === most ? middle : `${middle} (${least} to ${most})`;
@@ -35,7 +44,7 @@ export function summaryTable(cases: CaseResult[]): HTMLElement {
     return tableRow(describeProtocol(result), [...ours, ...(withThesis ? published(publishedTotal(result)) : [])]);
   });
   const titles = ['Protocol', 'Other party', 'Circuits cut', 'Time', 'Bytes'];
-  return table([...titles, ...(withThesis ? ['Thesis time', 'Thesis bytes'] : [])], rows);
+  return stackingTable([...titles, ...(withThesis ? ['Thesis time', 'Thesis bytes'] : [])], rows);
 }
 
 export function phaseTables(result: CaseResult): HTMLElement {
@@ -56,7 +65,7 @@ export function phaseTables(result: CaseResult): HTMLElement {
 }
 
 export function transfersTable(transfers: TransferResult[]): HTMLElement {
-  return table(
+  return stackingTable(
     TRANSFER_HEAD,
     transfers.map(transferRow).map(([name = '', ...cells]) => tableRow(name, cells)),
   );
