@@ -32,7 +32,7 @@ pub fn encode_two(points: [&Point; 2]) -> [Encoded; 2] {
     let rotate = (t * z_inv).is_negative();
     let (x, y) = (x.select(&y.times(&SQRT_M1), rotate), y.select(&x.times(&SQRT_M1), rotate));
     let den_inv = den2.select(&den1.times(&INVSQRT_A_MINUS_D), rotate);
-    (den_inv * (z - y.negate_if((x * z_inv).is_negative()))).abs().to_bytes()
+    (den_inv * (z - y.negate_if((x * z_inv).is_negative()))).abs().residues()
 }
 
 /// `None` unless `bytes` are a canonical encoding.
@@ -51,7 +51,7 @@ pub fn decode_two(bytes: [&Encoded; 2]) -> Option<[Point; 2]> {
     let (x, y) = (((s + s) * den_x).abs(), u1 * (invsqrt * den_x * v));
     let t = x * y;
 
-    let (canonical, is_flawed) = (s.to_bytes(), either(either(s.is_negative(), t.is_negative()), y.is_zero()));
+    let (canonical, is_flawed) = (s.residues(), either(either(s.is_negative(), t.is_negative()), y.is_zero()));
     let is_valid = |lane: usize| canonical[lane].ct_eq(bytes[lane]) & was_square[lane] & !is_flawed[lane];
     bool::from(is_valid(0) & is_valid(1)).then(|| Point::two(&x, &y, &t, &Pair::ONE))
 }
@@ -80,7 +80,7 @@ pub fn encode_doubled(points: &[Point]) -> Vec<Encoded> {
             let rotate = eg.times(&z_inv).is_negative();
             let (e, g, h) = (e.select(g, rotate), g.select(&-*e, rotate), h.select(&f.times(&SQRT_M1), rotate));
             let g = g.negate_if((h * e * z_inv).is_negative());
-            encoded.extend(((h - g) * (INVSQRT_A_MINUS_D.select(&SQRT_M1, rotate) * (g * t_inv))).abs().to_bytes());
+            encoded.extend(((h - g) * (INVSQRT_A_MINUS_D.select(&SQRT_M1, rotate) * (g * t_inv))).abs().residues());
         }
     }
     encoded.truncate(points.len());

@@ -89,8 +89,9 @@ impl Pair {
         Self::reduced(limbs)
     }
 
+    /// The least residue of each element, little-endian.
     #[inline(never)]
-    pub fn to_bytes(&self) -> [[u8; 32]; 2] {
+    pub fn residues(&self) -> [[u8; 32]; 2] {
         #[cfg(test)]
         assert!(self.sizes.iter().all(|&size| size <= MOST_SIZE));
         let mut integers = [[0; LIMBS]; 2];

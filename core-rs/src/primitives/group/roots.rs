@@ -13,12 +13,12 @@ pub fn either(a: [Choice; 2], b: [Choice; 2]) -> [Choice; 2] {
 
 impl Pair {
     pub fn is_zero(&self) -> [Choice; 2] {
-        self.to_bytes().map(|bytes| bytes.iter().fold(0, |any, byte| any | byte).ct_eq(&0))
+        self.residues().map(|bytes| bytes.iter().fold(0, |any, byte| any | byte).ct_eq(&0))
     }
 
     /// An element counts as negative if its least residue is odd.
     pub fn is_negative(&self) -> [Choice; 2] {
-        self.to_bytes().map(|bytes| Choice::from(bytes[0] & 1))
+        self.residues().map(|bytes| Choice::from(bytes[0] & 1))
     }
 
     #[inline(never)]
