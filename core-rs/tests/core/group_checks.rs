@@ -35,12 +35,23 @@ fn scalars(prg: &mut Prg, count: usize) -> Vec<Scalar> {
     awkward.chain(std::iter::repeat_with(|| prg.scalar())).take(count).collect()
 }
 
-/// 0 to 40, and the 40 numbers below 2^255, among them p, each also with the top bit set.
+/// The low and high halves of ±√−1, and of the t with √−1·t² = −d or −1/d. They make a denominator zero, in decoding
+/// and in the map.
+const POLES: [[u128; 2]; 4] = [
+    [0x2f431806ad2fe478c4ee1b274a0ea0b0, 0x2b8324804fc1df0b2b4d00993dfbd7a7],
+    [0xd0bce7f952d01b873b11e4d8b5f15f3d, 0x547cdb7fb03e20f4d4b2ff66c2042858],
+    [0x324356d2f11592558acfd534b5a3e445, 0x7a4caaa70b8414688acbab668c1491ea],
+    [0x430cf920516d7c05f63ac7e4c56a2540, 0x00c4ba48a0ac8d5965c35b01d94aab62],
+];
+
+/// The poles; and 0 to 40 and the 41 numbers below 2^255, among them p, each also with the top bit set.
 fn edges() -> impl Iterator<Item = [u8; 32]> {
     let number = |lowest, middle, highest| {
         std::array::from_fn(|index| [lowest, middle, highest][usize::from(index > 0) + usize::from(index == 31)])
     };
-    (0..=40).flat_map(move |n| [0, 0x80].map(|top| [number(n, 0, top), number(!n, 0xff, 0x7f | top)])).flatten()
+    let poles = POLES.map(|halves| std::array::from_fn(|index| halves[index / 16].to_le_bytes()[index % 16]));
+    let ends = (0..=40).flat_map(move |n| [0, 0x80].map(|top| [number(n, 0, top), number(!n, 0xff, 0x7f | top)]));
+    ends.flatten().chain(poles)
 }
 
 fn hashing_and_sums_agree(prg: &mut Prg) {
@@ -104,7 +115,7 @@ fn batch_encoding_agrees_even_beside_the_identity(prg: &mut Prg) {
         let expected: Vec<_> = scalars.iter().map(|scalar| Reference::mul_base(scalar).compress().to_bytes()).collect();
         assert_eq!(group::encode_powers(&scalars), expected);
     }
-    // Hashed points lie outside the curve's subgroup, and so do their differences from their own decodings.
+    // Most hashed points lie outside the curve's subgroup, and so do their differences from their own decodings.
     let (mut points, mut expected) = (Vec::new(), Vec::new());
     for (point, reference) in (0..100).map(|_| hashed(prg.bytes())) {
         points.extend([point, point - group::decode(&group::encode(&point)).expect("an encoding")]);

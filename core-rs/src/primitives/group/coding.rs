@@ -9,6 +9,7 @@ use super::constants::{D, D_MINUS_ONE_SQ, INVSQRT_A_MINUS_D, ONE_MINUS_D_SQ, SQR
 use super::field::Pair;
 use super::point::Point;
 use super::roots::either;
+use crate::primitives::Secret;
 
 /// The canonical encoding of a point.
 pub type Encoded = [u8; 32];
@@ -72,10 +73,10 @@ pub fn encode_doubled(points: &[Point]) -> Vec<Encoded> {
             let [e, f, g, h] = [x * (y + y), zz + dtt, y.square() + x.square(), zz - dtt];
             [e, f, g, h, e * g, f * h]
         };
-        let doubles: Vec<_> = batch.chunks(2).map(double).collect();
-        let mut inverses: Vec<_> = doubles.iter().map(|[.., eg, fh]| eg.times(fh)).collect();
+        let doubles = Secret::new(batch.chunks(2).map(double).collect::<Vec<_>>());
+        let mut inverses = Secret::new(doubles.iter().map(|[.., eg, fh]| eg.times(fh)).collect::<Vec<_>>());
         Pair::invert_all(&mut inverses);
-        for ([e, f, g, h, eg, fh], inverse) in doubles.iter().zip(&inverses) {
+        for ([e, f, g, h, eg, fh], inverse) in doubles.iter().zip(inverses.iter()) {
             let (z_inv, t_inv) = (eg.times(inverse), fh.times(inverse));
             let rotate = eg.times(&z_inv).is_negative();
             let (e, g, h) = (e.select(g, rotate), g.select(&-*e, rotate), h.select(&f.times(&SQRT_M1), rotate));

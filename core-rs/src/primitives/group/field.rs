@@ -3,7 +3,7 @@
 //! WebAssembly has no wide integer product, and engines emulate its vector ones, but a product of two pairs of doubles
 //! is one instruction. An element is the sum of twelve doubles, each a small multiple of 2 to its limb's [`place`].
 //!
-//! **No sum or product is ever rounded.** Say that an element has *size* n if no limb is beyond n times half its range.
+//! **Nothing is rounded, but where a carry means to.** An element has *size* n if no limb is beyond n times half its range.
 //! Products have size 1, give or take a hundredth, and sizes add up under sums. If the sizes of two factors multiply to
 //! at most [`MOST_SIZE`], every column of their product fits in 53 bits. The tests check that bound, and follow the
 //! sizes, which depend on no value, through every formula. No subnormal number arises, on which processors are slower.
@@ -133,15 +133,15 @@ impl Pair {
 
     /// Multiplies by small whole numbers.
     #[inline(always)]
-    pub fn scale(&self, factors: [f64; 2]) -> Self {
-        let factors = Lanes::new(factors);
+    pub fn scale(&self, factors: [i8; 2]) -> Self {
+        let factors = Lanes::new([factors[0].into(), factors[1].into()]);
         self.combine(self, |limb, _| limb * factors)
     }
 
     /// From (a, b), to (b − a, b + a).
     #[inline(always)]
     pub fn difference_and_sum(&self) -> Self {
-        self.swap() + self.scale([-1.0, 1.0])
+        self.swap() + self.scale([-1, 1])
     }
 
     /// The elements of `other` where they are chosen.
@@ -273,7 +273,7 @@ impl Neg for Pair {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        self.scale([-1.0; 2])
+        self.scale([-1; 2])
     }
 }
 
@@ -318,7 +318,8 @@ mod tests {
         assert!((0..LIMBS).all(|limb| bounds[limb] <= SLACK * unit(limb + 1) / 2.0));
     }
 
-    /// In this build every product asserts the sizes of its factors, and every point that its coordinates are reduced.
+    /// In this build every product asserts the sizes of its factors, and a point made from coordinates that they
+    /// are reduced.
     #[test]
     fn no_formula_multiplies_factors_that_are_too_large() {
         let hashed = Point::from_uniform_bytes(&[7; 64]);
@@ -339,6 +340,6 @@ mod tests {
     #[test]
     #[should_panic(expected = "MOST_SIZE")]
     fn factors_that_are_too_large_are_noticed() {
-        let _ = Pair::ONE.scale([5.0, 1.0]) * Pair::ONE.scale([1.0, 2.0]).swap().scale([2.0, 1.0]);
+        let _ = Pair::ONE.scale([5, 1]) * Pair::ONE.scale([1, 2]).swap().scale([2, 1]);
     }
 }

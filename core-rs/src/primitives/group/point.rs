@@ -62,7 +62,7 @@ impl Point {
             let sum_and_z = (self.xy + self.xy.swap()).pick::<0, 3>(&self.tz);
             let (ab, squares) = (self.xy.square(), sum_and_z.square());
             let hg = ab.difference_and_sum().swap();
-            let [eh, fg] = (squares.scale([1.0, 2.0]) - hg).transpose(&hg);
+            let [eh, fg] = (squares.scale([1, 2]) - hg).transpose(&hg);
             self.complete(&eh, &fg);
         }
     }
@@ -77,7 +77,7 @@ impl Addend {
 
     #[inline(never)]
     pub fn negated(&self) -> Self {
-        Self([self.0[0].swap(), self.0[1].scale([-1.0, 1.0])])
+        Self([self.0[0].swap(), self.0[1].scale([-1, 1])])
     }
 
     /// `digit` times a point, from its first `N` multiples. All are read, whatever the digit.
@@ -135,7 +135,7 @@ impl Neg for Point {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { xy: self.xy.scale([-1.0, 1.0]), tz: self.tz.scale([-1.0, 1.0]) }
+        Self { xy: self.xy.scale([-1, 1]), tz: self.tz.scale([-1, 1]) }
     }
 }
 

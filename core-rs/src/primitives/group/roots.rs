@@ -6,6 +6,7 @@ use subtle::{Choice, ConstantTimeEq};
 
 use super::constants::SQRT_M1;
 use super::field::Pair;
+use crate::primitives::Secret;
 
 pub fn either(a: [Choice; 2], b: [Choice; 2]) -> [Choice; 2] {
     from_fn(|lane| a[lane] | b[lane])
@@ -59,7 +60,7 @@ impl Pair {
 
     /// One inversion for all (Montgomery 1987). Zero stays zero.
     pub fn invert_all(pairs: &mut [Self]) {
-        let (mut product, mut steps) = (Self::ONE, Vec::with_capacity(pairs.len()));
+        let (mut product, mut steps) = (Self::ONE, Secret::new(Vec::with_capacity(pairs.len())));
         for pair in pairs.iter_mut() {
             let is_zero = pair.is_zero();
             *pair = pair.select(&Self::ONE, is_zero);
@@ -67,7 +68,7 @@ impl Pair {
             product = product.times(pair);
         }
         let mut inverse = product.invert();
-        for (pair, before) in pairs.iter_mut().zip(&steps).rev() {
+        for (pair, before) in pairs.iter_mut().zip(steps.iter()).rev() {
             (*pair, inverse) = (inverse.times(before), inverse.times(pair));
         }
     }

@@ -14,6 +14,7 @@ impl<const ROW: usize> Table<ROW> {
     const WIDTH: usize = ROW.ilog2() as usize + 1;
 
     pub fn new(base: &Point) -> Self {
+        const { assert!(ROW >= 2 && ROW.is_power_of_two()) };
         let (mut rows, mut unit) = (vec![[Addend::IDENTITY; ROW]; digit_count(Self::WIDTH)], *base);
         for row in &mut rows {
             unit = unit.write_multiples(row);

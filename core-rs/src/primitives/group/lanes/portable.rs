@@ -1,5 +1,8 @@
 use std::ops::{Add, Mul, Sub};
 
+#[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
+compile_error!("the field needs sums that round to doubles, which those of the x87 do not");
+
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub struct Lanes([f64; 2]);
