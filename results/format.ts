@@ -22,6 +22,12 @@ const partyResult = v.object({
 /** A simulated link between the parties: its delay one way, and its rate in each direction. */
 const link = v.object({ latencyMs: v.optional(amount), megabitsPerSecond: v.optional(amount) });
 
+/** The least time for a run's operations at this machine's unit costs, which were measured just after it. */
+const floor = v.object({
+  ms: amount,
+  operations: v.array(v.object({ name: v.string(), unitNs: amount, counts: perParty(amount) })),
+});
+
 const caseResult = v.object({
   circuit: v.string(),
   andGates: amount,
@@ -50,6 +56,11 @@ const caseResult = v.object({
   /** Both ways together. */
   bytes: spread,
   parties: perParty(partyResult),
+  /** The most workers that each party could use. */
+  threads: v.optional(amount),
+  /** If the parties were tabs, and not processes of the machine's engine. */
+  browser: v.optional(v.string()),
+  floor: v.optional(floor),
 });
 
 const transferResult = v.object({
@@ -76,12 +87,15 @@ export const resultsSchema = v.object({
   machine: v.object({ cpu: v.optional(v.string()), cores: amount, engine: v.string() }),
   cases: v.array(caseResult),
   transfers: v.array(transferResult),
+  /** In a new process, from importing the package to the result of a local 32-bit addition. */
+  startMs: v.optional(spread),
 });
 
 export type Spread = v.InferOutput<typeof spread>;
 export type SpreadCosts = v.InferOutput<typeof costs>;
 export type PartyResult = v.InferOutput<typeof partyResult>;
 export type Link = v.InferOutput<typeof link>;
+export type Floor = v.InferOutput<typeof floor>;
 export type CaseResult = v.InferOutput<typeof caseResult>;
 export type TransferResult = v.InferOutput<typeof transferResult>;
 export type Results = v.InferOutput<typeof resultsSchema>;

@@ -10,6 +10,8 @@ export function describeMachine({ cpu, cores, engine }: Results['machine']): str
   return [cpu, `${cores} ${cores === 1 ? 'core' : 'cores'}`, engine].filter(Boolean).join(', ');
 }
 
-export function describeProtocol({ protocol, connection }: CaseResult): string {
-  return connection === 'used' ? `${protocol}, used` : protocol;
+export function describeProtocol({ protocol, connection, threads = 1, browser }: CaseResult): string {
+  return [protocol, connection === 'used' && 'used', threads > 1 && `${threads} threads`, browser]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -8,6 +8,13 @@ const CORES = [
   { generated: 'ts/generated/lab', worker: 'lab-worker', module: 'cutchoose-lab.wasm' },
 ];
 
+/** @type {Record<string, import('esbuild').BuildOptions>} */
+const WORKERS = {
+  // It starts sooner without Node's loader of ES modules. The bindings never use their own URL.
+  node: { format: 'cjs', outExtension: { '.js': '.cjs' }, define: { 'import.meta.url': 'undefined' } },
+  browser: {},
+};
+
 export async function buildPackage() {
   const { build } = await import('esbuild');
   rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -38,7 +45,7 @@ export async function buildPackage() {
   // Split, so that the entries share one registry of circuits and connections, and one class of error.
   const entries = { index: 'ts/index.ts', lab: 'ts/lab/index.ts' };
   const nodeEntries = { server: 'server/index.ts', cli: 'ts/cli/main.ts', 'bench-party': 'ts/cli/bench/party.ts' };
-  const external = ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv', 'emp-wasm'];
+  const external = ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv', 'emp-wasm', 'playwright-core'];
   await bundle('node', { ...entries, ...nodeEntries }, { splitting: true, external });
   await bundle('browser', entries, { splitting: true });
   chmodSync(join(root, 'dist/node/cli.js'), 0o755);
@@ -46,7 +53,7 @@ export async function buildPackage() {
   for (const { generated, worker, module } of CORES) {
     for (const platform of /** @type {const} */ (['node', 'browser'])) {
       const alias = { '#core': `./${generated}/core.js` };
-      await bundle(platform, { [worker]: `ts/platform/${platform}/worker.ts` }, { alias });
+      await bundle(platform, { [worker]: `ts/platform/${platform}/worker.ts` }, { alias, ...WORKERS[platform] });
     }
     copyFileSync(join(root, generated, 'core_bg.wasm'), join(root, 'dist', module));
   }

@@ -11,6 +11,7 @@ await ifStale(
     name: 'wasm',
     doing: 'building the Rust core for WebAssembly (the first time takes a few minutes)',
     inputs: [
+      '.cargo/config.toml',
       'Cargo.toml',
       'Cargo.lock',
       'core-rs/Cargo.toml',

@@ -8,7 +8,8 @@ import { FIGURES } from '../results/thesis-figures.js';
 import { ROOT, cutchoose, scratch } from './support/command.js';
 
 const AND = '1 3\n1 1 1\n2 1 0 1 2 AND';
-const bench = async (args, options) => JSON.parse((await cutchoose(`bench ${args} --json`, options).ended).stdout);
+const bench = async (args, quick = '--warm-up 0 --no-floor') =>
+  JSON.parse((await cutchoose(`bench ${args} --json ${quick}`).ended).stdout);
 
 test('it measures every protocol, phase by phase and party by party, with the recovery added up', async () => {
   const { cases } = await bench('add:4 --runs 2 --statistical-security 3');
@@ -84,6 +85,27 @@ test('it reproduces the tables of oblivious transfer, with every message verifie
     kind: 'transfers',
     paper_wall_ms: '138',
   });
+});
+
+test('it counts each party’s operations, helpers’ included, and gives the floor that they imply', async () => {
+  const countsOf = async (threads) => {
+    const [{ floor }] = (await bench(`aes128 -p hke --statistical-security 4 -n 1 --threads ${threads}`, '--warm-up 1'))
+      .cases;
+    expect(floor.ms).toBeGreaterThan(0);
+    return Object.fromEntries(floor.operations.map(({ name, counts }) => [name, counts.bob]));
+  };
+  const [alone, helped] = [await countsOf(1), await countsOf(2)];
+  expect(helped['fixed-base']).toBe(alone['fixed-base']);
+
+  // Half-gates hash four times to garble a gate, and twice to evaluate it.
+  const [{ floor }] = (await bench('aes128 -p yao -n 1', '--warm-up 0')).cases;
+  expect(floor.operations.find(({ name }) => name === 'aes-block').counts).toEqual({ alice: 4 * 6400, bob: 2 * 6400 });
+});
+
+test('it measures between two tabs of Chromium too', async () => {
+  const { cases } = await bench(`add:8 -p yao -n 1 --chromium ${process.env.CHROMIUM_PATH}`);
+  expect(cases.map(({ browser }) => browser)).toEqual([undefined, expect.stringMatching(/^Chromium \d+$/)]);
+  expect(cases[1].bytes).toEqual(cases[0].bytes);
 });
 
 test('it runs emp-wasm beside ours, and counts flights', async () => {

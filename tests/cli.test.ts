@@ -62,7 +62,6 @@ test.each([
   ['circuit eval add:8 -i a=@- -i b=@-', 'INVALID_INPUT', /one thing/],
   ['circuit convert add:8 -o nowhere/file.txt', 'INVALID_INPUT', /Cannot write/],
   ['run add:8 --party alice -i a=31337', 'INVALID_INPUT', /does not fit/],
-  ['bench -p rot13', 'INVALID_INPUT', /--protocol must be/],
 ])('`%s` fails in one line', async (args, code, reason) => {
   const cwd = scratch({ 'broken.txt': '1 3\n1 1 1\n2 1 0 NaN 2 AND', 'broken.json': '{"a": 31337' });
   const { status, stdout, stderr } = await finish(`${args} --json`, { cwd });

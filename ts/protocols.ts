@@ -74,6 +74,7 @@ export function readChoice(given: Record<string, unknown>): Choice {
   const info = protocols.find(({ id }) => id === (chosen === 'auto' ? catalogue.auto : chosen)) as ProtocolInfo;
   requireOptions(options, `The protocol ${info.id}`, []);
   const terms = {
+    id: circuit.id,
     circuit: encoded,
     protocol: info.id,
     statisticalSecurity: requireInteger(statisticalSecurity, 'statisticalSecurity', 1, 128),

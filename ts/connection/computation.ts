@@ -1,6 +1,7 @@
 // A call to `run`, as a request.
 import { requireOptions } from '../arguments.js';
 import { inputsOf, outputsOf } from '../circuit/circuit.js';
+import { countsOfReports } from '../core/operations.js';
 import type { Party } from '../parties.js';
 import { RUN_OPTIONS, readChoice } from '../protocols.js';
 import { decodeFields } from '../values/decode.js';
@@ -31,12 +32,11 @@ export function readComputation(options: unknown, party: Party, timeoutMs: numbe
       const plan = await worker.request('prepare', terms);
       return { plan, cheats: engine.cheatsFor?.(party, choice, plan) ?? [] };
     },
-    result({ output, snapshot }, plan) {
+    result({ output, snapshot, operations }, plan) {
       engine.onFinished?.(snapshot);
-      return {
-        outputs: decodeFields(outputsOf(circuit, party, reveal), output),
-        report: toReport(choice, plan, snapshot),
-      };
+      const report = toReport(choice, plan, snapshot);
+      countsOfReports.set(report, operations);
+      return { outputs: decodeFields(outputsOf(circuit, party, reveal), output), report };
     },
   };
 }

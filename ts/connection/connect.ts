@@ -47,7 +47,9 @@ export async function connect<P extends Party>(options: ConnectOptions<P>): Prom
   const code = readCode(given);
   if (signal?.aborted) throw aborted(signal);
 
-  const pipe = openPipe(given, code);
+  const opening = openPipe(given, code);
+  // A transport is taken over at once, so that none of its messages is missed.
+  const pipe = opening instanceof Promise ? await opening : opening;
   const cleanUps: (() => void)[] = [];
   const givingUp = new Promise<never>((_, reject) => {
     cleanUps.push(after(timeoutMs, () => reject(timedOut(pipe, timeoutMs))));
@@ -77,7 +79,7 @@ function readCode({ code, trusted = false }: Record<string, unknown>): Code | un
   return parseCode(code);
 }
 
-function openPipe({ relay, transport }: Record<string, unknown>, code: Code | undefined): Pipe | SocketPipe {
+function openPipe({ relay, transport }: Record<string, unknown>, code: Code | undefined): Pipe | Promise<SocketPipe> {
   if ((relay === undefined) === (transport === undefined))
     throw invalidInput('Give exactly one of `relay` and `transport`.');
   if (relay === undefined) return transportPipe(transport);

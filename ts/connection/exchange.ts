@@ -1,5 +1,5 @@
 // Carries one agreed run's frames between the worker and the peer, with flow control and a watch on the peer's silence.
-import type { Errand, Finished, Snapshot, Start, Update } from '../core/messages.js';
+import type { Errand, Finished, Plan, Snapshot, Start, Update } from '../core/messages.js';
 import { Crew } from '../core/crew.js';
 import type { CoreWorker } from '../core/worker.js';
 import { malformed, toCutChooseError } from '../errors.js';
@@ -24,12 +24,13 @@ export class Exchange {
   #peerIsDone = false;
   #cancelTimer = (): void => {};
 
-  constructor(peer: Peer, worker: CoreWorker, request: Request<unknown>, agreed: Agreed) {
+  constructor(peer: Peer, worker: CoreWorker, request: Request<unknown>, agreed: Agreed, plan: Plan) {
     this.#peer = peer;
     this.#worker = worker;
     this.#request = request;
     this.#agreed = agreed;
-    this.#crew = new Crew(request.engine.pool, request.threads - 1, (count) =>
+    const work = plan.phases.reduce((sum, { work }) => sum + work[request.party], 0);
+    this.#crew = new Crew(request.engine.pool, request.threads - 1, work, (count) =>
       worker.deliver({ kind: 'helpers', count }),
     );
   }

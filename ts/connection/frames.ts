@@ -57,8 +57,10 @@ const FIELDS: { [N in Notice as N['kind']]: Record<Exclude<keyof N, 'kind'>, (va
 
 export function encodeFrame(frame: Frame): Bytes {
   const body = frame.kind === 'data' ? frame.bytes : new TextEncoder().encode(JSON.stringify(frame));
-  const bytes = new Uint8Array(body.length + 1);
-  bytes.set(body);
+  // The core leaves room after its frames.
+  const hasRoom = frame.kind === 'data' && body.byteOffset === 0 && body.buffer.byteLength === body.length + 1;
+  const bytes = hasRoom ? new Uint8Array(body.buffer) : new Uint8Array(body.length + 1);
+  if (!hasRoom) bytes.set(body);
   bytes[body.length] = frame.kind === 'data' ? DATA : NOTICE;
   return bytes;
 }

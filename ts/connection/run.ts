@@ -44,7 +44,7 @@ async function attempt<Result>(
     if (prepared instanceof CutChooseError) return prepared;
     const agreed = await agree(peer, number, request);
     if (agreed instanceof CutChooseError) return agreed;
-    return await compute(peer, request, prepared, new Exchange(peer, worker, request, agreed));
+    return await compute(peer, request, prepared, new Exchange(peer, worker, request, agreed, prepared.plan));
   } finally {
     peer.onStop = undefined;
   }

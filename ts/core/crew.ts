@@ -4,26 +4,31 @@ import type { Done, Errand } from './messages.js';
 import type { Pool } from './pool.js';
 import type { CoreWorker } from './worker.js';
 
-/** A shorter series of jobs is over before a new worker has started. */
-const FEWEST_JOBS = 8;
+/** Fewer jobs in a series are over before a helper could answer. */
+const FEWEST_JOBS = 4;
+/** A run with less work, in the plan's microseconds, does not repay the start of a new worker. */
+const LEAST_WORK = 150_000;
 
 export class Crew {
   readonly #pool: Pool;
   readonly #onReady: (helpers: number) => void;
+  readonly #mayStartWorkers: boolean;
   #vacancies: number;
   readonly #borrowed: CoreWorker[] = [];
   /** Those that have started, each with the number of its jobs. */
   readonly #loads = new Map<CoreWorker, number>();
 
-  constructor(pool: Pool, size: number, onReady: (helpers: number) => void) {
+  constructor(pool: Pool, size: number, work: number, onReady: (helpers: number) => void) {
     this.#pool = pool;
+    this.#mayStartWorkers = work >= LEAST_WORK;
     this.#vacancies = size;
     this.#onReady = onReady;
   }
 
   /** The run goes on meanwhile. A helper that cannot start is never counted, so the run does without it. */
   recruitFor(jobs: number): void {
-    for (; jobs >= FEWEST_JOBS && this.#vacancies > 0; this.#vacancies--) this.#recruit().catch(() => {});
+    const isWanted = (): boolean => jobs >= FEWEST_JOBS && (this.#mayStartWorkers || this.#pool.hasIdleWorker);
+    for (; this.#vacancies > 0 && isWanted(); this.#vacancies--) this.#recruit().catch(() => {});
   }
 
   async run(job: Errand): Promise<Done> {

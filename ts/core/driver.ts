@@ -1,7 +1,8 @@
 // Steps one run inside a worker, and holds the clock that the core lacks.
-import type { Run } from '#core';
+import { type Run, takeOperations } from '#core';
 import { malformed } from '../errors.js';
 import type { Bytes, Delivery, Errand, Finished, FromWorker, Snapshot } from './messages.js';
+import type { Counts } from './operations.js';
 
 /** What a worker needs from its platform. */
 export interface Host {
@@ -21,6 +22,8 @@ export class Driver {
   readonly #clocks: { wallMs: number; cpuMs: number }[] = [];
   #current: { phase: number; since: number } | undefined;
   #lastSnapshot = { at: 0, phase: -1 };
+  /** Those of the helpers. What this worker did before the run is dropped. */
+  readonly #operations = takeOperations().fill(0);
   #errandsAway = 0;
   #peerEnded = false;
   #wake: (() => void) | undefined;
@@ -40,6 +43,7 @@ export class Driver {
       delivery.output.fill(0);
       this.#errandsAway--;
       this.#clock().cpuMs += delivery.cpuMs;
+      if (delivery.operations) this.#count(delivery.operations);
     }
     this.#wake?.();
   }
@@ -62,7 +66,13 @@ export class Driver {
       // The last step may mark circuits by this party's secrets. The caller must not see that before the peer is told
       // that the run is done, or the peer could time the caller's reaction.
       this.#report(!working, pause, output === undefined);
-      if (output) return { output, snapshot: this.#snapshot(), kept: this.#run.kept() };
+      if (output)
+        return {
+          output,
+          snapshot: this.#snapshot(),
+          kept: this.#run.kept(),
+          operations: this.#count(takeOperations()),
+        };
       if (working && !pause) continue;
 
       if (working) await this.#host.breathe();
@@ -70,6 +80,11 @@ export class Driver {
       else await new Promise<void>((resolve) => (this.#wake = resolve));
       sliceStart = performance.now();
     }
+  }
+
+  #count(more: Counts): Counts {
+    more.forEach((count, index) => (this.#operations[index] = (this.#operations[index] ?? 0) + count));
+    return this.#operations;
   }
 
   #clock(): { wallMs: number; cpuMs: number } {

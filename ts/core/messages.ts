@@ -3,6 +3,7 @@ import type { CircuitStats } from '../circuit/circuit.js';
 import type { GarbledCircuit, Phase, Stage } from '../connection/report.js';
 import type { ErrorCode } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
+import type { Counts, Operation } from './operations.js';
 import type { CoreType } from '../values/core-types.js';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -23,6 +24,8 @@ export interface ValueNaming {
 }
 
 export interface Terms {
+  /** The circuit's. */
+  id: string;
   circuit: Uint8Array;
   protocol: string;
   statisticalSecurity: number;
@@ -70,6 +73,7 @@ export interface Finished {
   snapshot: Snapshot;
   /** The secrets with which the connection's next run starts. */
   kept: Uint8Array;
+  operations: Counts;
 }
 
 export interface Start {
@@ -91,6 +95,7 @@ export interface Errand {
 export interface Done {
   output: Bytes;
   cpuMs: number;
+  operations?: Counts;
 }
 
 /** Each request's argument and answer. A worker answers in order. */
@@ -105,6 +110,8 @@ export interface Requests {
   prepareTransfer: [TransferTerms, Plan];
   run: [Start, Finished];
   job: [Errand, Done];
+  /** The nanoseconds that one takes. */
+  timeOperation: [Operation, number];
   /** Answered once the worker has started. */
   ping: [undefined, undefined];
 }

@@ -18,10 +18,23 @@ export class Pool {
     this.#loader = loader;
   }
 
+  get hasIdleWorker(): boolean {
+    return this.#idle.length > 0;
+  }
+
   /** There is no cap, since two runs in one process may each be waiting for the other. */
   borrow(): CoreWorker {
     const worker = this.#idle.pop();
-    return worker?.isReusable ? worker : new CoreWorker(this.#loader, () => this.#compileOnce());
+    if (worker?.isReusable) return worker;
+    // A run soon wants a second one, as its helper or its local peer, and two start in the time of one.
+    const isFirst = !this.#compiled;
+    const started = this.#start();
+    if (isFirst && platform.cores() > 1) this.#idle.push(this.#start());
+    return started;
+  }
+
+  #start(): CoreWorker {
+    return new CoreWorker(this.#loader, () => this.#compileOnce());
   }
 
   giveBack(worker: CoreWorker): void {
@@ -43,7 +56,7 @@ export class Pool {
 
   /** Starts a worker now, so that it is ready when a run needs it. A failure shows when one does. */
   warmUp(): void {
-    if (this.#idle.length === 0) this.withWorker(() => Promise.resolve()).catch(() => {});
+    if (!this.hasIdleWorker) this.withWorker(() => Promise.resolve()).catch(() => {});
   }
 
   /** The module is compiled once for all workers. A failure, such as a lost download, is not remembered. */

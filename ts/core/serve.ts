@@ -16,6 +16,7 @@ import type {
   Terms,
   ToWorker,
 } from './messages.js';
+import type { Operation } from './operations.js';
 
 type Handlers = { [M in Method]: (argument: Requests[M][0]) => Requests[M][1] | Promise<Requests[M][1]> };
 
@@ -23,16 +24,19 @@ type Handlers = { [M in Method]: (argument: Requests[M][0]) => Requests[M][1] | 
 export function serve(host: Host): (message: ToWorker) => void {
   let memory: WebAssembly.Memory | undefined;
   let prepared: core.Computation | undefined;
+  let preparedFor = '';
   let driver: Driver | undefined;
 
-  /** Replaces the computation that this worker holds. */
-  const hold = (make: () => core.Computation): core.Computation => {
+  /** Replaces the computation that this worker holds, unless that is for the same `terms`. It holds no secret. */
+  const hold = (terms: object, make: () => core.Computation): core.Computation => {
+    if (prepared && preparedFor === JSON.stringify(terms)) return prepared;
     prepared?.free();
     prepared = undefined;
+    preparedFor = JSON.stringify(terms);
     return (prepared = make());
   };
-  const lower = ({ protocol, circuit, statisticalSecurity, reveal }: Terms): core.Computation =>
-    hold(() => new core.Computation(protocol, circuit, statisticalSecurity, reveal));
+  const lower = ({ circuit, ...terms }: Terms): core.Computation =>
+    hold(terms, () => new core.Computation(terms.protocol, circuit, terms.statisticalSecurity, terms.reveal));
 
   const handlers: Handlers = {
     builtin: ({ name, bits }) => core.builtin(name, bits) as CircuitDescription,
@@ -45,14 +49,16 @@ export function serve(host: Host): (message: ToWorker) => void {
       computation.requireRoom();
       return computation.plan() as Plan;
     },
-    prepareTransfer: (terms) => hold(() => core.Computation.transfer(terms)).plan() as Plan,
+    prepareTransfer: (terms) => hold(terms, () => core.Computation.transfer(terms)).plan() as Plan,
     ping: () => undefined,
     job({ name, input }) {
       const start = performance.now();
+      core.takeOperations();
       const output = core.runJob(name, input) as Bytes;
       input.fill(0);
-      return { output, cpuMs: performance.now() - start };
+      return { output, cpuMs: performance.now() - start, operations: core.takeOperations() };
     },
+    timeOperation,
     async run({ party, transcript, input, kept, credit, cheats }) {
       if (!prepared) throw new Error('a run was started before it was prepared');
       const run = prepared.start(party, transcript, input, kept, cheats);
@@ -89,6 +95,17 @@ export function serve(host: Host): (message: ToWorker) => void {
     else if (message.kind === 'request') void answer(message.method, message.argument);
     else driver?.deliver(message);
   };
+}
+
+/** The median of some steps, which leaves out those that ran before the engine had optimised them. */
+function timeOperation(operation: Operation): number {
+  const exercise = new core.Exercise(operation);
+  const steps = Array.from({ length: 31 }, () => {
+    const [start, count] = [performance.now(), exercise.step()];
+    return (1e6 * (performance.now() - start)) / count;
+  });
+  exercise.free();
+  return steps.sort((a, b) => a - b)[steps.length >> 1] ?? NaN;
 }
 
 /** The core throws plain objects. An `Error` is ours, or a trap. */

@@ -1,7 +1,9 @@
 // AES-256-GCM frames. Each direction has its own key, and each side counts the frames itself and uses the count as the
 // nonce, so a frame that is changed, dropped, repeated, reordered or reflected does not decrypt.
+import { platform } from '#platform';
 import type { Bytes } from '../core/messages.js';
 import { CutChooseError } from '../errors.js';
+import type { Gcm } from '../platform/platform.js';
 import type { Pipe } from '../transport/pipe.js';
 
 export interface Keys {
@@ -9,17 +11,17 @@ export interface Keys {
   receiving: Bytes;
 }
 
-function counter(): () => AesGcmParams {
+function counter(): () => Bytes {
   let count = 0n;
   return () => {
     const iv = new Uint8Array(12);
     new DataView(iv.buffer).setBigUint64(4, count++);
-    return { name: 'AES-GCM', iv };
+    return iv;
   };
 }
 
-async function importKey(bytes: Bytes, usage: KeyUsage): Promise<CryptoKey> {
-  const key = await crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, [usage]);
+async function importKey(bytes: Bytes, usage: 'encrypt' | 'decrypt'): Promise<Gcm> {
+  const key = await platform.gcm(bytes, usage);
   bytes.fill(0);
   return key;
 }
@@ -35,9 +37,9 @@ export async function encryptedPipe(pipe: Pipe, keys: Keys): Promise<Pipe> {
   return {
     send(frame) {
       // Frames are encrypted side by side and sent in order.
-      const sealing = crypto.subtle.encrypt(nextToSend(), sendingKey, frame);
+      const sealing = sendingKey.seal(nextToSend(), frame);
       sent = Promise.all([sealing, sent]).then(
-        ([sealed]) => pipe.send(new Uint8Array(sealed)),
+        ([sealed]) => pipe.send(sealed),
         () => pipe.close(),
       );
     },
@@ -45,7 +47,7 @@ export async function encryptedPipe(pipe: Pipe, keys: Keys): Promise<Pipe> {
     async receive() {
       const sealed = await pipe.receive();
       try {
-        return new Uint8Array(await crypto.subtle.decrypt(nextToReceive(), receivingKey, sealed));
+        return await receivingKey.open(nextToReceive(), sealed);
       } catch {
         throw new CutChooseError(
           'TAMPERED',

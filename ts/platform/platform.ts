@@ -1,5 +1,5 @@
 // All that differs between Node and browsers. The build points `#platform` at one implementation or the other.
-import type { FromWorker, ToWorker } from '../core/messages.js';
+import type { Bytes, FromWorker, ToWorker } from '../core/messages.js';
 import type { WebSocketLike } from '../transport/websocket.js';
 
 export interface Thread {
@@ -20,8 +20,12 @@ export interface Loader {
   spawn(listeners: Listeners): Thread;
 }
 
+/** AES-256-GCM under one key, with the tag after the ciphertext. `open` throws if that is false. */
+export type Gcm = Record<'seal' | 'open', (nonce: Bytes, frame: Bytes) => Bytes | Promise<Bytes>>;
+
 export interface Platform {
   core: Loader;
   cores: () => number;
-  openSocket(url: string): WebSocketLike;
+  gcm(key: Bytes, usage: 'encrypt' | 'decrypt'): Gcm | Promise<Gcm>;
+  socketOpener(): Promise<(url: string) => WebSocketLike>;
 }

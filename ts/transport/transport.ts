@@ -31,13 +31,14 @@ export function transportPipe(transport: unknown): Pipe | SocketPipe {
   );
 }
 
-export function relayPipe(relay: unknown, room: string): SocketPipe {
+export async function relayPipe(relay: unknown, room: string): Promise<SocketPipe> {
   const url = relayUrl(relay);
   // Credentials and a query, which may hold a token, stay out of error messages.
   const address = url.origin + url.pathname.replace(/\/+$/, '');
   url.pathname = url.pathname.replace(/\/*$/, `/${room}`);
+  const open = await platform.socketOpener();
   try {
-    return socketPipe(platform.openSocket(url.href), address);
+    return socketPipe(open(url.href), address);
   } catch (cause) {
     throw new CutChooseError(
       'RELAY_UNREACHABLE',

@@ -4,4 +4,5 @@
 
 mod circuit;
 mod convert;
+mod operations;
 mod run;

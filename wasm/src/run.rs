@@ -2,7 +2,7 @@
 
 use cutchoose_core::circuit::Circuit;
 use cutchoose_core::link::{CircuitState, Kept, Link, PhaseCounts, Recovery, Ticket};
-use cutchoose_core::primitives::{Secret, Seed};
+use cutchoose_core::primitives::{Operation, Secret, Seed};
 use cutchoose_core::protocols::{self, Protocol, Status};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -15,8 +15,9 @@ pub fn catalogue() -> Result<JsValue, JsValue> {
     struct Catalogue {
         protocols: &'static [Protocol],
         auto: &'static str,
+        operations: &'static [Operation],
     }
-    to_js(&Catalogue { protocols: protocols::PROTOCOLS, auto: protocols::AUTO })
+    to_js(&Catalogue { protocols: protocols::PROTOCOLS, auto: protocols::AUTO, operations: &Operation::ALL })
 }
 
 #[wasm_bindgen(js_name = runJob)]
@@ -106,9 +107,13 @@ impl Run {
         Ok(false)
     }
 
+    /// Its buffer has one byte to spare, so that the frame's type can follow it without a copy.
     #[wasm_bindgen(js_name = takeFrame)]
-    pub fn take_frame(&self) -> Option<Vec<u8>> {
-        self.run.mailbox().outbox.pop_front()
+    pub fn take_frame(&self) -> Option<js_sys::Uint8Array> {
+        let frame = self.run.mailbox().outbox.pop_front()?;
+        let array = js_sys::Uint8Array::new_with_length(frame.len() as u32 + 1).subarray(0, frame.len() as u32);
+        array.copy_from(&frame);
+        Some(array)
     }
 
     #[wasm_bindgen(js_name = takeOutput)]

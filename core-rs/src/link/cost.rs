@@ -65,28 +65,23 @@ pub const fn hashes(count: u64) -> u64 {
     count.div_ceil(16)
 }
 
-/// A secret multiple of a base that has a table.
+/// A multiple of a base that has a table.
 pub const fn fixed_base(count: usize) -> u64 {
-    42 * count as u64
+    14 * count as u64
 }
 
-/// A public multiple of the generator, or one term of a multi-scalar multiplication.
-pub const fn public_base(count: usize) -> u64 {
-    18 * count as u64
+/// Terms of a multi-scalar multiplication.
+pub const fn terms(count: usize) -> u64 {
+    10 * count as u64
 }
 
 pub const fn variable_base(count: usize) -> u64 {
-    150 * count as u64
-}
-
-/// `uses` secret multiples of one new base.
-pub const fn multiples(uses: usize) -> u64 {
-    if uses < 4 { variable_base(uses) } else { variable_base(2) + fixed_base(uses) }
+    80 * count as u64
 }
 
 /// Decoding points, or encoding them one by one.
 pub const fn coding(count: usize) -> u64 {
-    14 * count as u64
+    7 * count as u64
 }
 
 /// Garbling or evaluating AND gates, in one circuit or in a batch of eight.

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Channel, Event, Fate, Kept, Recovery, Stage, Ticket};
 use crate::Party;
+use crate::primitives::Erase;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -57,6 +58,14 @@ pub struct Mailbox {
     pub recovery: Option<Recovery>,
     /// Whether anything has happened since the host last cleared this. If not, the protocol waits for its peer.
     pub active: bool,
+}
+
+impl Drop for Mailbox {
+    /// A run that fails may leave errands behind.
+    fn drop(&mut self) {
+        self.errands.iter_mut().for_each(|errand| errand.input.erase());
+        self.answers.values_mut().for_each(Erase::erase);
+    }
 }
 
 impl Mailbox {

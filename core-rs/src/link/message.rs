@@ -36,26 +36,21 @@ impl Message {
 
     /// The point at position `index`, counted in points.
     pub fn point(&self, index: usize) -> Result<Point> {
-        self.two_points(index, index).map(|[point, _]| point)
-    }
-
-    /// They cost as much as one.
-    pub fn two_points(&self, first: usize, second: usize) -> Result<[Point; 2]> {
-        group::decode_two([&self.arrays()[first], &self.arrays()[second]])
-            .ok_or_else(|| self.malformed("holds an invalid group element"))
+        group::decode(&self.arrays()[index]).ok_or_else(|| self.invalid_point())
     }
 
     pub async fn points(&self, link: &Link) -> Result<Vec<Point>> {
         const BATCH: usize = 256;
-        let count = self.arrays::<32>().len();
-        let mut points = Vec::with_capacity(count);
-        for start in (0..count).step_by(BATCH) {
-            for index in (start..count.min(start + BATCH)).step_by(2) {
-                points.extend(self.two_points(index, (index + 1).min(count - 1))?.into_iter().take(count - index));
-            }
-            link.worked(cost::coding(points.len() - start)).await;
+        let mut points = Vec::with_capacity(self.arrays::<32>().len());
+        for batch in self.arrays().chunks(BATCH) {
+            points.extend(group::decode_all(batch).ok_or_else(|| self.invalid_point())?);
+            link.worked(cost::coding(batch.len())).await;
         }
         Ok(points)
+    }
+
+    pub fn invalid_point(&self) -> Error {
+        self.malformed("holds an invalid group element")
     }
 
     pub fn scalars(&self) -> Result<Vec<Scalar>> {

@@ -76,6 +76,7 @@ impl Link {
     }
 
     /// A new stream of secret randomness, independent of all others.
+    #[inline(never)]
     pub fn prg(&self) -> Prg {
         Prg::new(&self.domain, &self.randomness.borrow_mut().bytes())
     }

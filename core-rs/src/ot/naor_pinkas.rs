@@ -17,8 +17,9 @@ use subtle::ConditionallySelectable;
 use crate::link::cost::Cost;
 use crate::link::{Link, Message, cost};
 use crate::primitives::bytes::{as_pairs, choice, select};
-use crate::primitives::group::{self, Encoded, Multiplier, Point, Scalar};
+use crate::primitives::group::{self, Encoded, GENERATOR, Point, Scalar, Table};
 use crate::primitives::{Block, Domain, Secret};
+use crate::tools::powers;
 use crate::{Check, Party, Result};
 
 /// About how many multiplications go between two reports of progress.
@@ -42,7 +43,8 @@ pub fn query_cost(receiver: Party, bits: usize) -> Cost {
 
 /// Answering them `answers` times.
 pub fn answer_cost(sender: Party, bits: usize, answers: usize) -> Cost {
-    Cost::of(sender, answers as u64 * answer_bytes(bits) as u64, bits as u64 * cost::multiples(answers))
+    let work = if answers == 1 { cost::variable_base(bits) } else { cost::fixed_base(answers * bits) };
+    Cost::of(sender, answers as u64 * answer_bytes(bits) as u64, work)
 }
 
 /// Everything that one answer depends on, apart from the queries.
@@ -70,8 +72,8 @@ impl Sender {
     }
 
     /// Whether the k of query number `wire` shows that it asks for `bit`. Nobody can show both.
-    pub fn vartime_opens_to(&self, wire: usize, k: &Scalar, bit: bool) -> bool {
-        self.queries[wire] == chosen_side(group::vartime_mul_base(k), &self.c, bit)
+    pub fn opens_to(&self, wire: usize, k: &Scalar, bit: bool) -> bool {
+        self.queries[wire] == chosen_side(Point::mul_base(k), &self.c, bit)
     }
 
     /// This party's C.
@@ -84,24 +86,19 @@ impl Sender {
     }
 
     /// One answer for each offer. They are made together, so that one table for a query serves them all.
-    pub async fn answer(&self, link: &Link, offers: &[Offer]) -> Vec<Vec<u8>> {
-        let mut answers: Vec<_> = offers.iter().map(|offer| Answer::new(&self.domain, &self.c, offer)).collect();
-        for queries in self.queries.chunks(BATCH.div_ceil(offers.len())) {
-            let mut keys = Secret::new(Vec::with_capacity(2 * queries.len() * offers.len()));
-            for query in queries {
-                let query = Multiplier::new(query, offers.len());
-                for answer in &answers {
-                    let h_r = query.mul(&answer.offer.r);
-                    keys.extend([h_r, answer.c_r - h_r]);
-                }
-            }
-            let keys = Secret::new(group::encode_doubled(&keys));
-            for (position, keys) in keys.as_chunks().0.iter().enumerate() {
-                answers[position % offers.len()].push(keys);
-            }
-            link.worked(queries.len() as u64 * cost::multiples(offers.len())).await;
+    pub async fn answer(&self, link: &Link, offers: &[Offer]) -> Result<Vec<u8>> {
+        let mut answers = Answer::start_all(&self.domain, &self.c, offers);
+        if let [answer] = &mut answers[..] {
+            answer.extend(&powers::of_each(link, &self.queries, |_| *answer.offer.r).await?);
+        } else {
+            let row = |wire: usize| (self.queries[wire], exponents(offers));
+            powers::in_rows(link, [self.queries.len(), offers.len()], row, |_, powers| {
+                let keys = keys(powers.iter().zip(answers.iter().map(|answer| &answer.c_r)));
+                answers.iter_mut().zip(keys.as_chunks().0).for_each(|(answer, keys)| answer.push(keys));
+            })
+            .await?;
         }
-        answers.into_iter().map(|answer| answer.bytes).collect()
+        Ok(answers.into_iter().map(|answer| answer.bytes).collect::<Vec<_>>().concat())
     }
 }
 
@@ -125,10 +122,10 @@ impl Receiver {
             exponents: Secret::new(choices.iter().map(|_| prg.scalar()).collect()),
         };
         let mut queries = Vec::with_capacity(query_bytes(choices.len()));
-        for (choices, exponents) in receiver.batches() {
-            for (&bit, k) in choices.iter().zip(exponents) {
-                queries.extend(group::encode(&chosen_side(Point::mul_base(k), &c, bit)));
-            }
+        for (choices, exponents) in choices.chunks(BATCH).zip(receiver.exponents.chunks(BATCH)) {
+            let powers = Table::generator().mul(exponents);
+            let sides = choices.iter().zip(powers.iter()).map(|(&bit, power)| chosen_side(*power, &c, bit));
+            queries.extend(group::encode_all(&sides.collect::<Vec<_>>()).as_flattened());
             link.worked(cost::fixed_base(choices.len())).await;
         }
         Ok((receiver, queries))
@@ -144,43 +141,52 @@ impl Receiver {
         &self.exponents
     }
 
-    /// The chosen messages of answer number `index`. Only an invalid g^r fails, and that for every choice alike.
-    pub async fn decrypt(&self, link: &Link, index: usize, answer: &Message) -> Result<Vec<Block>> {
-        let domain = self.domain.index(index);
-        let g_r = Multiplier::new(&answer.point(0)?, self.choices.len());
-        let ciphertexts = as_pairs::<16>(&answer.bytes()[32..]);
-        let mut messages = Vec::with_capacity(self.choices.len());
-        for (choices, exponents) in self.batches() {
-            let keys = Secret::new(exponents.iter().map(|k| g_r.mul(k)).collect::<Vec<_>>());
-            for (&bit, key) in choices.iter().zip(Secret::new(group::encode_doubled(&keys)).iter()) {
-                let wire = messages.len();
-                messages
-                    .push(Block::from_bytes(select(&ciphertexts[wire], choice(bit))) ^ pad(&domain, wire, bit, key));
-            }
-            link.worked(cost::fixed_base(choices.len())).await;
-        }
+    /// The chosen messages of the answers with these `indices`. Only an invalid g^r fails, for every choice alike.
+    pub async fn decrypt(
+        &self,
+        link: &Link,
+        indices: &[usize],
+        answers: &[Message],
+    ) -> Result<Vec<Secret<Vec<Block>>>> {
+        let bases = indices.iter().map(|&index| answers[index].point(0)).collect::<Result<Vec<_>>>()?;
+        let mut messages = Vec::with_capacity(indices.len());
+        let row = |row: usize| (bases[row], self.exponents.clone());
+        powers::in_rows(link, [indices.len(), self.choices.len()], row, |row, powers| {
+            let (domain, keys) = (self.domain.index(indices[row]), Secret::new(group::encode_doubled(powers)));
+            let wires = self.choices.iter().zip(keys.iter()).zip(as_pairs::<16>(&answers[indices[row]].bytes()[32..]));
+            let open = |(wire, ((&bit, key), pair))| {
+                Block::from_bytes(select(pair, choice(bit))) ^ pad(&domain, wire, bit, key)
+            };
+            messages.push(Secret::new(wires.enumerate().map(open).collect()));
+        })
+        .await?;
         Ok(messages)
     }
 
-    /// Whether `answer` is exactly what `offer` gives, on both sides of every bit. Checking only the chosen side
-    /// would let the sender spoil the other and read the choice from whether this fails.
-    pub async fn matches(&self, link: &Link, offer: &Offer, answer: &Message) -> bool {
-        let mut expected = Answer::new(&self.domain, &self.c, offer);
-        for (choices, exponents) in self.batches() {
-            let mut keys = Vec::with_capacity(2 * choices.len());
-            for (&bit, k) in choices.iter().zip(exponents) {
-                let h_r = chosen_side(Point::mul_base(&(k * *offer.r)), &expected.c_r, bit);
-                keys.extend([h_r, expected.c_r - h_r]);
-            }
-            group::encode_doubled(&keys).as_chunks().0.iter().for_each(|keys| expected.push(keys));
-            link.worked(cost::fixed_base(choices.len())).await;
-        }
-        expected.bytes == answer.bytes()
+    /// For each offer, whether the answer with its index is exactly what it gives, on both sides of every bit. Checking
+    /// only the chosen side would let the sender spoil the other and read the choice from whether this fails.
+    pub async fn matches(&self, link: &Link, offers: &[Offer], answers: &[Message]) -> Result<Vec<bool>> {
+        let mut expected = Answer::start_all(&self.domain, &self.c, offers);
+        let row = |row: usize| (GENERATOR, Secret::new(self.exponents.iter().map(|k| k * *offers[row].r).collect()));
+        powers::in_rows(link, [offers.len(), self.choices.len()], row, |row, powers| {
+            let side = |(&power, &bit)| chosen_side(power, &expected[row].c_r, bit);
+            let sides = Secret::new(powers.iter().zip(self.choices.iter()).map(side).collect::<Vec<_>>());
+            expected[row].extend(&sides);
+        })
+        .await?;
+        Ok(expected.iter().map(|answer| answer.bytes == answers[answer.offer.index].bytes()).collect())
     }
+}
 
-    fn batches(&self) -> impl Iterator<Item = (&[bool], &[Scalar])> {
-        self.choices.chunks(BATCH).zip(self.exponents.chunks(BATCH))
-    }
+fn exponents(offers: &[Offer]) -> powers::Exponents {
+    Secret::new(offers.iter().map(|offer| *offer.r).collect())
+}
+
+/// The encodings of h^r and (C/h)^r, from each h^r and its C^r.
+fn keys<'a>(powers: impl ExactSizeIterator<Item = (&'a Point, &'a Point)>) -> Secret<Vec<Encoded>> {
+    let mut points = Secret::new(Vec::with_capacity(2 * powers.len()));
+    powers.for_each(|(h_r, c_r)| points.extend([*h_r, c_r - h_r]));
+    Secret::new(group::encode_doubled(&points))
 }
 
 /// `known` for a 0, and `whole`/`known` for a 1.
@@ -206,10 +212,20 @@ struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    fn new(domain: &Domain, c: &Point, offer: &'a Offer) -> Self {
-        let mut bytes = Vec::with_capacity(answer_bytes(offer.messages.len()));
-        bytes.extend(group::encode(&Point::mul_base(&offer.r)));
-        Self { offer, domain: domain.index(offer.index), c_r: c * *offer.r, wires: 0, bytes }
+    fn start_all(domain: &Domain, c: &Point, offers: &'a [Offer]) -> Vec<Self> {
+        let exponents = exponents(offers);
+        let (g_r, c_r) = (group::encode_powers(&exponents), Table::new(c, offers.len()).mul(&exponents));
+        let start = |(index, offer): (usize, &'a Offer)| {
+            let mut bytes = Vec::with_capacity(answer_bytes(offer.messages.len()));
+            bytes.extend(g_r[index]);
+            Self { offer, domain: domain.index(offer.index), c_r: c_r[index], wires: 0, bytes }
+        };
+        offers.iter().enumerate().map(start).collect()
+    }
+
+    /// Appends the ciphertexts of some bits, given each h^r.
+    fn extend(&mut self, powers: &[Point]) {
+        keys(powers.iter().map(|h_r| (h_r, &self.c_r))).as_chunks().0.iter().for_each(|keys| self.push(keys));
     }
 
     /// Appends the next bit's two ciphertexts, given h^r and (C/h)^r.

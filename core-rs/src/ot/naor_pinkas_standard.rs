@@ -8,7 +8,7 @@
 use crate::link::Link;
 use crate::link::cost::{self, Cost};
 use crate::primitives::bytes::{choice, swapped};
-use crate::primitives::group::{self, Point};
+use crate::primitives::group::{self, GENERATOR, Point};
 use crate::primitives::{Secret, Seed};
 use crate::{Check, Party, Result};
 use subtle::ConditionallySelectable;
@@ -34,8 +34,9 @@ pub async fn send(link: &Link, count: usize) -> Result<Secret<Vec<[Seed; 2]>>> {
         Check::OtSetup.require(z0 != z1)?;
         keys.push([(false, z0), (true, z1)].map(|(side, z)| {
             let (r, s) = (prg.scalar(), prg.scalar());
-            answers.extend(group::encode(&(x * s + Point::mul_base(&r))));
-            key(link, index, side, &(z * s + y * r))
+            let [w, shared] = group::two_sums([[&s, &r]; 2], [[&x, &GENERATOR], [&z, &y]]);
+            answers.extend(group::encode(&w));
+            key(link, index, side, &shared)
         }));
         link.worked(ANSWER_WORK).await;
     }

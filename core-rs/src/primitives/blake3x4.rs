@@ -6,7 +6,7 @@ use std::array::from_fn;
 
 use zeroize::ZeroizeOnDrop;
 
-use super::{Block, Domain, Seed, transpose};
+use super::{Block, Domain, Operation, Seed, transpose};
 
 const IV: [u32; 4] = [0x6a09_e667, 0xbb67_ae85, 0x3c6e_f372, 0xa54f_f53a];
 /// The only block of the only chunk of a keyed hash.
@@ -49,6 +49,7 @@ fn round(state: &mut [Block; 16], message: &[Block; 16], order: [usize; 16]) -> 
 /// Vector w of `message` has word w of each lane's message, which is `length` bytes long.
 #[inline(never)]
 fn compress(key: &[u32; 8], message: &[Block; 16], length: usize, counters: Block) -> Outputs {
+    Operation::HashBlock.count(4);
     let mut state: [Block; 16] = from_fn(|word| match word {
         0..8 => Block::splat_word(key[word]),
         8..12 => Block::splat_word(IV[word - 8]),

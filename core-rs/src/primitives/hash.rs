@@ -1,6 +1,6 @@
 //! The random oracle: keyed BLAKE3, which cannot be used without saying what for.
 
-use super::Block;
+use super::{Block, Operation};
 use crate::Party;
 use crate::primitives::Secret;
 
@@ -37,6 +37,7 @@ impl Domain {
         &self.0
     }
 
+    #[inline(never)]
     pub fn purpose(&self, purpose: &str) -> Self {
         Self(self.start(Use::Purpose).update(purpose.as_bytes()).finalize().into())
     }
@@ -45,21 +46,26 @@ impl Domain {
         self.purpose(party.name())
     }
 
+    #[inline(never)]
     pub fn index(&self, index: usize) -> Self {
         Self(self.start(Use::Index).update(&(index as u64).to_le_bytes()).finalize().into())
     }
 
     /// The domain of whatever is said about `statement`, such as a proof.
+    #[inline(never)]
     pub fn bound_to(&self, statement: &[u8]) -> Self {
+        Operation::HashBlock.count(statement.len() / 64);
         Self(self.start(Use::Statement).update(statement).finalize().into())
     }
 
     /// Hashes a message that arrives in pieces. Their boundaries are not hashed, so their lengths must be fixed.
+    #[inline(never)]
     pub fn hasher(&self) -> Hasher {
         Hasher(self.start(Use::Message))
     }
 
     /// `N` bytes that depend on `index` and `message`.
+    #[inline(never)]
     pub fn hash<const N: usize>(&self, index: usize, message: &[u8]) -> [u8; N] {
         let mut output = [0; N];
         self.hasher().update(&(index as u64).to_le_bytes()).update(message).stream().fill(&mut output);
@@ -71,6 +77,7 @@ impl Domain {
     }
 
     fn start(&self, kind: Use) -> blake3::Hasher {
+        Operation::HashBlock.count(1);
         let mut hasher = blake3::Hasher::new_keyed(&self.0);
         hasher.update(&[kind as u8]);
         hasher
@@ -82,6 +89,7 @@ pub struct Hasher(blake3::Hasher);
 
 impl Hasher {
     pub fn update(&mut self, bytes: &[u8]) -> &mut Self {
+        Operation::HashBlock.count(bytes.len() / 64);
         self.0.update(bytes);
         self
     }

@@ -35,6 +35,7 @@ impl Prg {
         self.buffer.as_flattened()[self.used - N..].as_chunks().0[0]
     }
 
+    #[inline(never)]
     fn refill(&mut self) {
         *self.buffer = self.stream.piece(self.pieces).map(Block::to_bytes);
         (self.pieces, self.used) = (self.pieces + 1, 0);
@@ -49,6 +50,7 @@ impl Prg {
     }
 
     /// A number below 2^252. The group's order is less than 2^125 above that, so this is within 2^−127 of uniform.
+    #[inline(never)]
     pub fn scalar(&mut self) -> Scalar {
         let mut bytes = self.bytes::<32>();
         bytes[31] &= 0x0f;

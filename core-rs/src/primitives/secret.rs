@@ -16,6 +16,8 @@ pub trait Erase {
 }
 
 impl<T: Copy> Erase for Vec<T> {
+    // Every way out of a protocol drops every secret, so a copy in each place would add much to the module's size.
+    #[inline(never)]
     fn erase(&mut self) {
         self.clear();
         self.spare_capacity_mut().fill(MaybeUninit::zeroed());
@@ -24,6 +26,7 @@ impl<T: Copy> Erase for Vec<T> {
 }
 
 impl<T: Copy + Default, const N: usize> Erase for [T; N] {
+    #[inline(never)]
     fn erase(&mut self) {
         self.fill(T::default());
         zeroize::optimization_barrier(self);
@@ -33,6 +36,7 @@ impl<T: Copy + Default, const N: usize> Erase for [T; N] {
 macro_rules! erase_by_zeroize {
     ($($small:ty),*) => {$(
         impl Erase for $small {
+            #[inline(never)]
             fn erase(&mut self) {
                 self.zeroize();
             }

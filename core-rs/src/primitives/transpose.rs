@@ -2,10 +2,11 @@
 
 use std::array::from_fn;
 
-use super::Block;
+use super::{Block, Operation};
 
 /// Bit c of row r of the result is bit r of `columns[c]`.
 pub fn square(columns: &[Block; 128]) -> [Block; 128] {
+    Operation::Transpose.count(1);
     // Byte p of plane b of group g is byte g of row 8p + b, so what is left is to transpose bytes.
     let groups: [[Block; 8]; 16] = from_fn(|group| bits_in_bytes(from_fn(|column| columns[8 * group + column])));
     let mut rows = [Block::ZERO; 128];

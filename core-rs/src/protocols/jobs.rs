@@ -2,9 +2,10 @@
 
 use crate::link::Job;
 use crate::ot::extension::block;
+use crate::tools::powers;
 use crate::{Error, Result};
 
-const JOBS: &[Job] = &[block::RECEIVING, block::SENDING];
+const JOBS: &[Job] = &[block::RECEIVING, block::SENDING, powers::OF_ONE_BASE, powers::OF_EACH_BASE];
 
 /// `input` is trusted: it comes from a run of this same program.
 pub fn run_job(name: &str, input: &[u8]) -> Result<Vec<u8>> {

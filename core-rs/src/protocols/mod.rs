@@ -30,7 +30,8 @@ use crate::link::Link;
 use crate::{Error, Result};
 use cut_and_choose::one_sided;
 
-pub const PROTOCOLS: &[Protocol] = &[
+/// Not a constant, which would be compiled again, with every generic protocol, in each crate that names it.
+pub static PROTOCOLS: &[Protocol] = &[
     Protocol {
         id: "yao",
         name: "Yao’s garbled circuits",

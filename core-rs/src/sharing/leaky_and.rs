@@ -44,19 +44,7 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
     let garbling = async {
         let mut sums = Secret::new(Vec::with_capacity(triples.len()));
         for triples in triples.chunks(PER_MESSAGE) {
-            let query = |at: usize| {
-                (
-                    (sums.len() + at / 2) as u64,
-                    [triples[at / 2][0].key ^ delta.times_lowest_bit_of(Block::from_u128(at as u128))],
-                )
-            };
-            let hashes = Secret::new(my_oracle.hash_all::<1, 1>(2 * triples.len(), query));
-            let mut message = Vec::with_capacity(Block::BYTES * triples.len());
-            for ([x, y, r], [[zero], [one]]) in triples.iter().zip(hashes.as_chunks().0) {
-                let y = y.times_both_deltas(delta);
-                message.extend_from_slice(&(*zero ^ *one ^ y).to_bytes());
-                sums.push(*zero ^ y.times_lowest_bit_of(x.mac) ^ r.times_both_deltas(delta));
-            }
+            let message = garble(&my_oracle, delta, triples, &mut sums);
             link.send("half gates", &message).await?;
             link.worked(cost::hashes(2 * triples.len() as u64)).await;
         }
@@ -65,12 +53,8 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
     let evaluating = async {
         let mut sums = Secret::new(Vec::with_capacity(triples.len()));
         for triples in triples.chunks(PER_MESSAGE) {
-            let hashes =
-                their_oracle.hash_all::<1, 1>(triples.len(), |at| ((sums.len() + at) as u64, [triples[at][0].mac]));
             let message = link.receive("half gates", Block::BYTES * triples.len()).await?;
-            for (([x, ..], [hash]), row) in triples.iter().zip(Secret::new(hashes).iter()).zip(message.arrays()) {
-                sums.push(*hash ^ Block::from_bytes(*row).times_lowest_bit_of(x.mac));
-            }
+            evaluate(&their_oracle, triples, message.arrays(), &mut sums);
             link.worked(cost::hashes(triples.len() as u64)).await;
         }
         Ok(sums)
@@ -97,4 +81,27 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
     let theirs = commitment::exchange(link, &domain, &NAMES, [digest, coin].as_flattened()).await?;
     Check::TripleCheck.require(theirs.arrays()[0] == digest || link.deviates(Step::IgnoreDisagreement))?;
     Ok(Prg::new(&domain.purpose("buckets"), &xor(&coin, &theirs.arrays()[1])))
+}
+
+/// Gives the rows for the next `triples`, and appends this party's sums as their garbler.
+#[inline(never)]
+fn garble(oracle: &Oracle, delta: Block, triples: &[[Share; 3]], sums: &mut Vec<Block>) -> Vec<u8> {
+    let (first, offsets) = (sums.len(), [Block::ZERO, delta]);
+    let query = |at: usize| ((first + at / 2) as u64, [triples[at / 2][0].key ^ offsets[at % 2]]);
+    let hashes = Secret::new(oracle.hash_all::<1, 1>(2 * triples.len(), query));
+    let row = |([x, y, r], [[zero], [one]]): (&[Share; 3], &[[Block; 1]; 2])| {
+        let y = y.times_both_deltas(delta);
+        sums.push(*zero ^ y.times_lowest_bit_of(x.mac) ^ r.times_both_deltas(delta));
+        (*zero ^ *one ^ y).to_bytes()
+    };
+    triples.iter().zip(hashes.as_chunks().0).map(row).collect::<Vec<_>>().into_flattened()
+}
+
+/// Appends this party's sums as the evaluator of the next `triples`.
+#[inline(never)]
+fn evaluate(oracle: &Oracle, triples: &[[Share; 3]], rows: &[[u8; Block::BYTES]], sums: &mut Vec<Block>) {
+    let hashes =
+        Secret::new(oracle.hash_all::<1, 1>(triples.len(), |at| ((sums.len() + at) as u64, [triples[at][0].mac])));
+    let gates = triples.iter().zip(hashes.iter()).zip(rows);
+    sums.extend(gates.map(|(([x, ..], [hash]), row)| *hash ^ Block::from_bytes(*row).times_lowest_bit_of(x.mac)));
 }

@@ -61,20 +61,34 @@ impl Order {
         let bits = Secret::new(shares.split_off(3 * self.leaky()));
         let leaky = shares.as_chunks_mut().0;
         let mut coins = leaky_and::multiply(authenticator, leaky).await?;
-        coins.vartime_shuffle(leaky);
-
-        // With d = y ⊕ y′ open, (x ⊕ x′)·y = z ⊕ z′ ⊕ d·x′.
-        let buckets = || leaky.chunks(self.bucket_size).map(|bucket| (bucket[0], &bucket[1..]));
-        let differences = buckets().flat_map(|([_, y, _], rest)| rest.iter().map(move |[_, other, _]| y ^ *other));
-        let mut opened =
-            Opening::new(authenticator).finish(&Secret::new(differences.collect::<Vec<_>>())).await?.into_iter();
-        let combine = |([x, y, z], rest): ([Share; 3], &[[Share; 3]])| {
-            rest.iter().zip(opened.by_ref()).fold(Triple { x, y, z }, |sum, (&[x, _, z], d)| Triple {
-                x: sum.x ^ x,
-                y,
-                z: sum.z ^ z ^ x.times(d),
-            })
-        };
-        Ok((Secret::new(buckets().map(combine).collect()), bits))
+        let mut order: Vec<_> = (0..leaky.len()).collect();
+        coins.vartime_shuffle(&mut order);
+        let opened = Opening::new(authenticator).finish(&differences(leaky, &order, self.bucket_size)).await?;
+        Ok((combine(leaky, &order, self.bucket_size, &opened), bits))
     }
+}
+
+/// In each bucket, d = y ⊕ y′ for its first triple and each other one.
+#[inline(never)]
+fn differences(leaky: &[[Share; 3]], order: &[usize], bucket_size: usize) -> Shares {
+    let mut differences = Secret::new(Vec::with_capacity(order.len()));
+    for bucket in order.chunks(bucket_size) {
+        differences.extend(bucket[1..].iter().map(|&other| leaky[bucket[0]][1] ^ leaky[other][1]));
+    }
+    differences
+}
+
+/// With d open, (x ⊕ x′)·y = z ⊕ z′ ⊕ d·x′.
+#[inline(never)]
+fn combine(leaky: &[[Share; 3]], order: &[usize], bucket_size: usize, opened: &[Block]) -> Secret<Vec<Triple>> {
+    let mut opened = opened.iter();
+    let combine = |bucket: &[usize]| {
+        let [mut x, y, mut z] = leaky[bucket[0]];
+        for (&other, &d) in bucket[1..].iter().zip(&mut opened) {
+            x ^= leaky[other][0];
+            z ^= leaky[other][2] ^ leaky[other][0].times(d);
+        }
+        Triple { x, y, z }
+    };
+    Secret::new(order.chunks(bucket_size).map(combine).collect())
 }

@@ -24,6 +24,13 @@ pub struct Tuple {
     pub powers: [Point; 2],
 }
 
+impl Tuple {
+    /// On each side, the base to the first exponent times the power to the second.
+    fn commitments(&self, exponents: [Scalar; 2]) -> [Point; 2] {
+        group::two_sums([exponents.each_ref(); 2], [0, 1].map(|side| [&self.bases[side], &self.powers[side]]))
+    }
+}
+
 /// That at least `at_least` of the `tuples` are Diffie–Hellman tuples.
 pub struct Claim {
     /// It binds the prover's role and whatever the tuples were computed from.
@@ -52,7 +59,7 @@ impl Claim {
         let mut prg = link.prg();
         let mut random = |count| Secret::new((0..count).map(|_| prg.scalar()).collect::<Vec<_>>());
         let (mut coefficients, mut responses) = (random(self.degree() + 1), random(self.tuples.len()));
-        let challenge = self.challenge(link, &coefficients, &responses, Point::multiscalar_mul).await;
+        let challenge = self.challenge(link, &coefficients, &responses).await;
 
         let mut change = vanishing_unless(holds, self.degree());
         let scale = (challenge - coefficients[0]) * change[0].invert();
@@ -70,10 +77,10 @@ impl Claim {
     }
 
     /// Whether `proof`, which has the length that [`bytes`] gives, proves this claim.
-    pub async fn vartime_verify(&self, link: &Link, proof: &Message) -> Result<bool> {
+    pub async fn verify(&self, link: &Link, proof: &Message) -> Result<bool> {
         let scalars = proof.scalars()?;
         let (coefficients, responses) = scalars.split_at(self.degree() + 1);
-        Ok(coefficients[0] == self.challenge(link, coefficients, responses, Point::vartime_multiscalar_mul).await)
+        Ok(coefficients[0] == self.challenge(link, coefficients, responses).await)
     }
 
     fn degree(&self) -> usize {
@@ -81,18 +88,12 @@ impl Claim {
     }
 
     /// The hash of the claim and of the commitments for which these challenges and responses are right.
-    async fn challenge(
-        &self,
-        link: &Link,
-        coefficients: &[Scalar],
-        responses: &[Scalar],
-        combine: fn([Scalar; 2], [Point; 2]) -> Point,
-    ) -> Scalar {
+    async fn challenge(&self, link: &Link, coefficients: &[Scalar], responses: &[Scalar]) -> Scalar {
         let mut points = Vec::with_capacity(6 * self.tuples.len());
-        for (index, (Tuple { bases, powers }, &response)) in self.tuples.iter().zip(responses).enumerate() {
+        for (index, (tuple, &response)) in self.tuples.iter().zip(responses).enumerate() {
             let exponents = [response, -polynomial::share(coefficients, index)];
-            points.extend(bases.iter().chain(powers));
-            points.extend([0, 1].map(|side| combine(exponents, [bases[side], powers[side]])));
+            points.extend(tuple.bases.iter().chain(&tuple.powers));
+            points.extend(tuple.commitments(exponents));
             link.worked(TUPLE_WORK).await;
         }
         let domain = self.domain.purpose("diffie-hellman proof").index(self.at_least);

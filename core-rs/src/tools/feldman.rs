@@ -4,13 +4,13 @@
 
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
-use super::polynomial;
+use super::{polynomial, powers};
 use crate::link::{Link, Message, cost};
 use crate::primitives::Secret;
-use crate::primitives::group::{self, Point, Scalar};
+use crate::primitives::group::{self, GENERATOR, Point, Scalar};
 use crate::{Check, Result};
 
-/// About how many group operations go between two reports of progress.
+/// The most terms of one multi-scalar multiplication.
 const BATCH: usize = 1024;
 
 pub struct Dealer {
@@ -37,13 +37,14 @@ impl Dealer {
     }
 
     /// The message from which [`Commitments::read`] reads.
-    pub async fn commit(&self, link: &Link) -> Vec<u8> {
-        let mut message = Vec::with_capacity(32 * self.coefficients.len());
-        for batch in self.coefficients.chunks(BATCH / 4) {
-            message.extend(group::encode_powers(batch).as_flattened());
-            link.worked(cost::fixed_base(batch.len())).await;
-        }
-        message
+    pub async fn commit(&self, link: &Link) -> Result<Vec<u8>> {
+        let (mut message, columns) =
+            (Vec::with_capacity(32 * self.coefficients.len()), self.coefficients.len() / self.threshold);
+        let row =
+            |row: usize| (GENERATOR, group::halves(self.coefficients[row * columns..][..columns].iter().copied()));
+        let append = |_, powers: &[Point]| message.extend_from_slice(group::encode_doubled(powers).as_flattened());
+        powers::in_rows(link, [self.threshold, columns], row, append).await?;
+        Ok(message)
     }
 }
 
@@ -78,25 +79,24 @@ impl Commitments {
             power_sums.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
         }
 
-        let (mut committed, mut claimed) = (Point::default(), Scalar::ZERO);
-        let mut secrets = 0..;
-        for points in self.points.chunks(BATCH.div_ceil(self.threshold) * self.threshold) {
-            let mut exponents = Vec::with_capacity(points.len());
-            for secret in secrets.by_ref().take(points.len() / self.threshold) {
-                let weight = prg.short_scalar();
-                exponents.extend(power_sums.iter().map(|sum| weight * sum));
-                let terms = opened.iter().zip(&holder_weights).map(|(shares, weight)| weight * shares.values[secret]);
-                claimed += weight * terms.sum::<Scalar>();
+        let weights: Vec<_> = (0..self.points.len() / self.threshold).map(|_| prg.short_scalar()).collect();
+        let weighted = |shares: &Shares| polynomial::weighted_sum(&weights, shares.values.iter().map(Scalar::to_bytes));
+        let claimed = opened.iter().zip(&holder_weights).map(|(shares, weight)| weight * weighted(shares)).sum();
+
+        // The secrets are folded first, since their weights are short.
+        let mut folded = vec![Point::IDENTITY; self.threshold];
+        for (points, weights) in self.points.chunks(BATCH * self.threshold).zip(weights.chunks(BATCH)) {
+            for (degree, sum) in folded.iter_mut().enumerate() {
+                *sum += Point::vartime_multiscalar_mul(weights, points[degree..].iter().step_by(self.threshold));
+                link.worked(cost::terms(weights.len())).await;
             }
-            committed += Point::vartime_multiscalar_mul(exponents, points);
-            link.worked(cost::public_base(points.len())).await;
         }
-        Check::OutputShares.require((committed - group::vartime_mul_base(&claimed)).is_identity())
+        Check::OutputShares.require(Point::vartime_multiscalar_mul(power_sums, folded) == Point::mul_base(&claimed))
     }
 
-    /// Whether `guess` is secret number `pair[1]` if `second` is set, or else `pair[0]`. It runs in constant time.
-    pub fn is_secret(&self, pair: [usize; 2], second: Choice, guess: &Scalar) -> Choice {
+    /// Whether `power` is g to secret number `pair[1]` if `second` is set, or else `pair[0]`. It runs in constant time.
+    pub fn is_power_of_secret(&self, pair: [usize; 2], second: Choice, power: &Point) -> Choice {
         let [zero, one] = pair.map(|secret| &self.points[secret * self.threshold]);
-        Point::mul_base(guess).ct_eq(&Point::conditional_select(zero, one, second))
+        power.ct_eq(&Point::conditional_select(zero, one, second))
     }
 }

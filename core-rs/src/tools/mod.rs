@@ -7,3 +7,4 @@ pub mod equality;
 pub mod feldman;
 pub mod folding;
 pub mod polynomial;
+pub mod powers;

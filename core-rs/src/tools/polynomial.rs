@@ -1,5 +1,7 @@
 //! Shamir's secret sharing (1979): polynomials over the scalars. Holder j, counted from 0, gets the value at j + 1.
 
+use std::array::from_fn;
+
 use crate::primitives::group::Scalar;
 
 /// Where a holder's share lies.
@@ -39,4 +41,30 @@ pub fn lagrange_weights(holders: &[usize]) -> Vec<Scalar> {
     let mut weights: Vec<Scalar> = xs.iter().map(denominator).collect();
     Scalar::invert_batch_alloc(&mut weights);
     weights.iter().map(|inverse| all * inverse).collect()
+}
+
+/// The sum of each weight times its number, with one reduction in place of two for every product.
+pub fn weighted_sum(weights: &[Scalar], numbers: impl Iterator<Item = [u8; 32]>) -> Scalar {
+    let limbs = |bytes: &[u8; 32]| -> [u64; 8] { from_fn(|limb| u32::from_le_bytes(bytes.as_chunks().0[limb]).into()) };
+    // Each takes sixteen halves of a product a term, so none overflows before 2^28 terms.
+    let mut columns = [0_u64; 24];
+    for (weight, number) in weights.iter().zip(numbers) {
+        let number = limbs(&number);
+        for (shift, factor) in limbs(weight.as_bytes()).into_iter().enumerate() {
+            let mut high = 0;
+            for (column, limb) in columns[shift..].iter_mut().zip(number) {
+                *column += high + ((factor * limb) & 0xffff_ffff);
+                high = (factor * limb) >> 32;
+            }
+            columns[shift + 8] += high;
+        }
+    }
+    let (mut bytes, mut carry) = ([0; 96], 0);
+    for (limb, column) in bytes.as_chunks_mut().0.iter_mut().zip(columns) {
+        carry += column;
+        (*limb, carry) = ((carry as u32).to_le_bytes(), carry >> 32);
+    }
+    let upper = Scalar::from_bytes_mod_order_wide(&bytes[32..].as_chunks().0[0]);
+    bytes[32..64].copy_from_slice(upper.as_bytes());
+    Scalar::from_bytes_mod_order_wide(&bytes.as_chunks().0[0])
 }

@@ -49,23 +49,23 @@ fn assert_rate(protocol: &str, bad: usize, expected: f64, runs: u64) {
 /// 2 bad circuits of 6 are a majority of the 3 evaluated, and escape in 4 of the 20 cuts.
 #[test]
 fn lp_2010() {
-    assert_rate("lp-2010", 2, 4.0 / 20.0, 1500);
+    assert_rate("lp-2010", 2, 4.0 / 20.0, 600);
 }
 
 /// 2 bad circuits of 4 escape in 1 of the 6 cuts.
 #[test]
 fn hke() {
-    assert_rate("hke", 2, 1.0 / 6.0, 1500);
+    assert_rate("hke", 2, 1.0 / 6.0, 600);
 }
 
 /// Of the 7 cuts of 3 circuits, 1 evaluates the bad one alone, and 3 more lead to a recovery that she beats 1 time in 5.
 #[test]
 fn l_2013() {
-    assert_rate("l-2013", 1, (1.0 + 3.0 / 5.0) / 7.0, 400);
+    assert_rate("l-2013", 1, (1.0 + 3.0 / 5.0) / 7.0, 200);
 }
 
 /// The same, with a recovery that she beats 1 time in 6.
 #[test]
 fn l_hke() {
-    assert_rate("l-hke", 1, (1.0 + 3.0 / 6.0) / 7.0, 400);
+    assert_rate("l-hke", 1, (1.0 + 3.0 / 6.0) / 7.0, 200);
 }

@@ -3,7 +3,7 @@
 
 use curve25519_dalek::RistrettoPoint as Reference;
 use curve25519_dalek::ristretto::CompressedRistretto;
-use cutchoose_core::primitives::group::{self, GENERATOR, Multiplier, Point, Scalar};
+use cutchoose_core::primitives::group::{self, GENERATOR, Point, Scalar, Table};
 use cutchoose_core::primitives::{Domain, Prg};
 
 pub fn run_all() {
@@ -69,30 +69,36 @@ fn hashing_and_sums_agree(prg: &mut Prg) {
 }
 
 fn every_kind_of_multiple_agrees(prg: &mut Prg) {
+    let scalars = scalars(prg, 61);
+    let assert_all = |ours: &[Point], base: Reference| {
+        let expected: Vec<_> = scalars.iter().map(|scalar| (base * scalar).compress().to_bytes()).collect();
+        assert_eq!(group::encode_all(ours), expected);
+    };
+    let (other, other_reference) = hashed(prg.bytes());
     for (base, reference) in [hashed(prg.bytes()), (Point::IDENTITY, Reference::default())] {
-        let multipliers = [1, 100].map(|uses| Multiplier::new(&base, uses));
-        for scalar in scalars(prg, 60) {
-            for multiplier in &multipliers {
-                assert_same(multiplier.mul(&scalar), reference * scalar);
-                assert_same(multiplier.vartime_mul(&scalar), reference * scalar);
-            }
-            for power in [GENERATOR * scalar, Point::mul_base(&scalar), group::vartime_mul_base(&scalar)] {
-                assert_same(power, Reference::mul_base(&scalar));
-            }
+        // One table of each size.
+        [1, 24, 96, 384, 1536]
+            .map(|uses| Table::new(&base, uses))
+            .iter()
+            .for_each(|table| assert_all(&table.mul(&scalars), reference));
+        assert_all(&group::mul_each(&[base; 61], &scalars), reference);
+        for [a, b, c] in scalars.as_chunks().0 {
+            let [first, second] = group::two_sums([[a, b], [c, a]], [[&base, &other], [&other, &GENERATOR]]);
+            assert_same(first, reference * a + other_reference * b);
+            assert_same(second, other_reference * c + Reference::mul_base(a));
+            assert_same(Point::from_raw(&(base * c).to_raw()), reference * c);
         }
     }
+    assert_all(&scalars.iter().map(Point::mul_base).collect::<Vec<_>>(), Reference::mul_base(&Scalar::ONE));
 }
 
 fn sums_of_multiples_agree(prg: &mut Prg) {
-    for count in [0, 1, 2, 63, 64, 300, 600, 1100, 2100, 4100] {
+    for count in [0, 1, 2, 99, 100, 300, 600, 1100, 2100, 4100] {
         let bases: [_; 7] = std::array::from_fn(|_| hashed(prg.bytes()));
         let (scalars, points) = (scalars(prg, count), bases.iter().cycle().take(count).map(|(ours, _)| ours));
         let weight = |base: usize| scalars.iter().skip(base).step_by(bases.len()).sum::<Scalar>();
         let expected = (0..bases.len()).map(|base| bases[base].1 * weight(base)).sum();
-        assert_same(Point::vartime_multiscalar_mul(&scalars, points.clone()), expected);
-        if count < 100 {
-            assert_same(Point::multiscalar_mul(&scalars, points), expected);
-        }
+        assert_same(Point::vartime_multiscalar_mul(&scalars, points), expected);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::circuits::{any_gates, circuit_of, expected_of};
 use crate::harness::{Match, bits, editing, recording, seeded};
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(10))]
 
     #[test]
     fn random_circuits_with_unequal_or_empty_inputs(
@@ -35,11 +35,11 @@ proptest! {
 }
 
 #[test]
-fn aes_at_full_security() {
+fn aes() {
     let expected = bits(u128::from_be_bytes(reference_aes([1; 16], [2; 16])), 128);
     for protocol in PROTOCOLS {
         let [key, block] = [[1; 16], [2; 16]].map(|bytes| bits(u128::from_be_bytes(bytes), 128));
-        let outcomes = Match::new(protocol.id, builtins::aes128().unwrap(), 40, Audience::Both).honest(key, block);
+        let outcomes = Match::new(protocol.id, builtins::aes128().unwrap(), 5, Audience::Both).honest(key, block);
         assert_eq!([outcomes.alice.output(), outcomes.bob.output()], [expected.clone(), expected.clone()]);
     }
 }

@@ -9,7 +9,7 @@ use cutchoose_core::primitives::Domain;
 use cutchoose_core::primitives::group::{Point, Scalar};
 use cutchoose_core::protocols::cut_and_choose::Cut;
 use cutchoose_core::tools::dh_proof::{self, Claim, Tuple};
-use cutchoose_core::tools::polynomial::{lagrange_weights, share};
+use cutchoose_core::tools::polynomial::{lagrange_weights, share, weighted_sum};
 use proptest::prelude::*;
 
 use crate::harness::{prg, seeded};
@@ -23,6 +23,15 @@ proptest! {
         let coefficients: Vec<_> = (0..length).map(|_| if extreme { -Scalar::ONE } else { prg.scalar() }).collect();
         let x = Scalar::from(holder as u64 + 1);
         prop_assert_eq!(share(&coefficients, holder), coefficients.iter().rev().fold(Scalar::ZERO, |sum, c| sum * x + c));
+    }
+
+    #[test]
+    fn a_weighted_sum_is_that_of_the_reduced_numbers(seed: u64, length in 0..700_usize, extreme: bool) {
+        let mut prg = prg(seed);
+        let term = |_| if extreme { (-Scalar::ONE, [0xff; 32]) } else { (prg.scalar(), prg.bytes()) };
+        let (weights, numbers): (Vec<_>, Vec<_>) = (0..length).map(term).unzip();
+        let expected = weights.iter().zip(&numbers).map(|(weight, number)| weight * Scalar::from_bytes_mod_order(*number)).sum::<Scalar>();
+        prop_assert_eq!(weighted_sum(&weights, numbers.into_iter()), expected);
     }
 
     #[test]
@@ -91,10 +100,10 @@ proptest! {
         let length = dh_proof::bytes(at_least, claimed.len());
         mailbox.borrow_mut().inbox.push_back(proof);
         let proof = block_on(link.receive("proof", length)).unwrap();
-        prop_assert_eq!(block_on(claim.vartime_verify(&link, &proof)), Ok(!lies));
+        prop_assert_eq!(block_on(claim.verify(&link, &proof)), Ok(!lies));
 
         claim.domain = claim.domain.party(Party::Bob);
-        prop_assert_eq!(block_on(claim.vartime_verify(&link, &proof)), Ok(false));
+        prop_assert_eq!(block_on(claim.verify(&link, &proof)), Ok(false));
     }
 }
 

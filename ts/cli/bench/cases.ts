@@ -15,6 +15,8 @@ export interface CaseFlags {
   protocol?: string[];
   experiment?: (ExperimentName | 'all')[];
   runs: number;
+  warmUp: number;
+  floor: boolean;
   statisticalSecurity: number;
   reveal?: Audience;
   latency?: number;
@@ -33,13 +35,18 @@ function chosen<T extends string>(items: (T | 'all')[], usual: readonly T[]): T[
   return [...new Set(items.flatMap((item) => (item === 'all' ? usual : [item])))];
 }
 
+const needsEmp = (name: ExperimentName): boolean =>
+  (EXPERIMENTS[name] as Experiment).protocols?.includes(EMP.id) ?? false;
+
 /** The experiments that `all` stands for. */
 async function possibleExperiments(): Promise<ExperimentName[]> {
   return loadEmp().then(
     () => NAMES,
     () => {
-      console.error(`Leaving out the experiment ${EMP.id}, since that package is not installed.`);
-      return NAMES.filter((name) => name !== EMP.id);
+      console.error(
+        `Leaving out ${NAMES.filter(needsEmp).join(' and ')}, since the package ${EMP.id} is not installed.`,
+      );
+      return NAMES.filter((name) => !needsEmp(name));
     },
   );
 }
@@ -55,6 +62,7 @@ function distinct<T>(cases: T[], identify: (one: T) => unknown): T[] {
 
 async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<Case[]> {
   const ids = chosen<string>(flags.protocol ?? experiment.protocols ?? ['all'], IDS);
+  const threadCounts = flags.threads ? [flags.threads] : (experiment.threads ?? [FAIR_THREADS]);
   const cases: Case[] = [];
   for (const spec of experiment.specs ?? []) {
     const common = {
@@ -63,7 +71,9 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       link: linkOf(experiment, flags),
       runs: flags.runs,
       statisticalSecurity: flags.statisticalSecurity,
-      threads: flags.threads ?? FAIR_THREADS,
+      threads: 1,
+      warmUpMs: flags.warmUp,
+      measuresFloor: flags.floor,
       countsFlights: flags.flights ?? experiment.countsFlights ?? false,
     };
     for (const named of ids) {
@@ -71,7 +81,12 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       const protocol = protocols.find((protocol) => protocol.id === id);
       const reveal = flags.reveal ?? experiment.reveal ?? thesisAudience(id);
       const connections = flags.used ? (['used'] as const) : (experiment.connections ?? (['new'] as const));
-      if (protocol) cases.push(...connections.map((connection) => ({ ...common, protocol, reveal, connection })));
+      if (protocol)
+        cases.push(
+          ...connections.flatMap((connection) =>
+            threadCounts.map((threads) => ({ ...common, protocol, reveal, connection, threads })),
+          ),
+        );
       else
         cases.push(
           await loadEmp().then(() => ({ ...common, protocol: EMP, reveal: 'both', connection: 'new' }) as const),
@@ -93,7 +108,7 @@ function transferCases(experiment: Experiment, flags: CaseFlags): TransferCase[]
 export async function planCases(
   specs: string[],
   flags: CaseFlags,
-): Promise<{ circuits: Case[]; transfers: TransferCase[] }> {
+): Promise<{ circuits: Case[]; transfers: TransferCase[]; measuresStart: boolean }> {
   if (specs.includes('-'))
     throw invalidInput('Each party reads the circuit for itself, so give a file in place of stdin.');
   const asked = flags.experiment ?? (specs.length > 0 ? [] : ['thesis']);
@@ -101,7 +116,14 @@ export async function planCases(
   const experiments: Experiment[] = [{ specs }, ...names.map((name) => EXPERIMENTS[name])];
   const circuits = (await Promise.all(experiments.map((experiment) => circuitCases(experiment, flags)))).flat();
   return {
-    circuits: distinct(circuits, ({ spec, protocol, link, connection }) => [spec, protocol.id, link, connection]),
+    circuits: distinct(circuits, ({ spec, protocol, link, connection, threads }) => [
+      spec,
+      protocol.id,
+      link,
+      connection,
+      threads,
+    ]),
+    measuresStart: experiments.some(({ measuresStart }) => measuresStart),
     transfers: distinct(
       experiments.flatMap((experiment) => transferCases(experiment, flags)),
       (one) => one,

@@ -1,20 +1,23 @@
 // `cutchoose bench`: the protocols side by side, phase by phase.
 import { availableParallelism, cpus } from 'node:os';
 import type { Command } from 'commander';
-import { type Results, stamp } from '../../../results/format.js';
+import { type CaseResult, type Results, stamp } from '../../../results/format.js';
 import { describeLink } from '../../../results/words.js';
 import * as flag from '../flags.js';
 import { printJson } from '../terminal.js';
 import { type CaseFlags, IDS, NAMES, planCases } from './cases.js';
+import { launchChromium } from './chromium.js';
 import { EMP } from './emp.js';
 import { measure } from './measure.js';
 import { measureTransfers } from './measure-transfers.js';
 import { prepareOutput } from './output.js';
+import { measureStart } from './start.js';
 import { formatCase, formatSummary } from './text.js';
 
 interface Flags extends CaseFlags {
   output?: string[];
   json?: boolean;
+  chromium?: string;
 }
 
 export function addBenchCommand(program: Command): void {
@@ -35,9 +38,12 @@ export function addBenchCommand(program: Command): void {
     .addOption(flag.revealFlag('who learns the outputs; by default bob, and under hke both, as in the thesis'))
     .option('--latency <ms>', 'delay the link by so much in each direction', flag.decimal(0, 10_000))
     .option('--bandwidth <Mbit/s>', 'limit the link to so much in each direction', flag.decimal(0.01, 100_000))
+    .option('--warm-up <ms>', 'how long to run each circuit untimed first', flag.wholeNumber(0), 1000)
+    .option('--no-floor', 'do not measure the unit costs, and the floor that they imply')
     .option('--used', 'time runs on one connection that has already run, in place of a new one each')
     .option('--flights', 'also count one-way flights, in a run in lock step')
     .addOption(flag.threadsFlag('workers for each party; by default half the cores'))
+    .option('--chromium <path>', 'also measure each circuit between two tabs of this browser')
     .option('--count <transfers>', 'for ot-extension; by default ten million', flag.wholeNumber(1, 2 ** 40))
     .option('-o, --output <file>', 'also write a .json, .csv or .html report (repeatable)', flag.repeatable)
     .addOption(flag.jsonFlag())
@@ -46,7 +52,8 @@ export function addBenchCommand(program: Command): void {
 
 async function bench(specs: string[], flags: Flags): Promise<void> {
   const writers = await Promise.all((flags.output ?? []).map(prepareOutput));
-  const { circuits, transfers } = await planCases(specs, flags);
+  if (flags.chromium !== undefined) await (await launchChromium(flags.chromium)).close();
+  const { circuits, transfers, measuresStart } = await planCases(specs, flags);
   const machine = {
     cpu: cpus()[0]?.model.trim(),
     cores: availableParallelism(),
@@ -54,9 +61,11 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
   };
   const results: Results = stamp(machine, []);
 
+  const steps = circuits.length + transfers.length + Number(measuresStart);
+  let begun = 0;
+
   async function step(what: (string | false)[], task: () => Promise<unknown>): Promise<void> {
-    const place = `${results.cases.length + results.transfers.length + 1} of ${circuits.length + transfers.length}`;
-    console.error(`Measuring ${what.filter(Boolean).join(', ')} (${place})…`);
+    console.error(`Measuring ${what.filter(Boolean).join(', ')} (${++begun} of ${steps})…`);
     await task();
     // After every case, so that a benchmark that is stopped keeps what it has.
     for (const write of writers) await write(results);
@@ -70,9 +79,14 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
         describeLink(setting.link),
       ],
       async () => {
-        const result = await measure(setting);
-        results.cases.push(result);
-        if (!flags.json) console.log(formatCase(result));
+        const record = (result: CaseResult): void => {
+          results.cases.push(result);
+          if (!flags.json) console.log(formatCase(result));
+        };
+        record(await measure(setting));
+        if (flags.chromium === undefined || setting.protocol.id === EMP.id) return;
+        const chromium = await launchChromium(flags.chromium);
+        record(await measure(setting, chromium).finally(chromium.close));
       },
     );
   }
@@ -84,6 +98,8 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
     ];
     await step(what, async () => results.transfers.push(await measureTransfers(setting)));
   }
+  if (measuresStart)
+    await step(['the start of a process'], async () => (results.startMs = await measureStart(flags.runs)));
   if (flags.json) printJson(results);
   else console.log(formatSummary(results));
 }

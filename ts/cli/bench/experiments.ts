@@ -1,4 +1,5 @@
 // Named sets of cases.
+import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
 import { WIFI } from '../../../results/ot-paper.js';
 import { THESIS_CIRCUITS } from '../../../results/thesis.js';
@@ -11,6 +12,9 @@ export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights
   specs?: string[];
   protocols?: string[];
   connections?: Case['connection'][];
+  /** Counts of workers for each party. */
+  threads?: number[];
+  measuresStart?: boolean;
   transfers?: (Pick<TransferCase, 'method' | 'form'> & Partial<Pick<TransferCase, 'count' | 'threads'>>)[];
   link?: Link;
 }
@@ -41,6 +45,10 @@ export const EXPERIMENTS = {
   'ot-extension': { transfers: EXTENSIONS },
   'ot-extension-wifi': { transfers: EXTENSIONS, link: WIFI },
 
+  speed: { specs: ['bristol:aes128'], protocols: [EMP.id, 'all'], measuresStart: true },
+  threads: { specs: ['aes128'], protocols: ['lp-2010', 'l-2013', 'l-hke'], threads: [1, availableParallelism()] },
+  // Ten times the gates, and then ten times the inputs.
+  scaling: { specs: ['multiply:64', 'multiply:202', 'dot:50x50', 'dot:500x500'] },
   'long-circuit': { specs: ['multiply:708'], protocols: ['yao', 'wrk-2017', 'tinyot'] },
   [EMP.id]: {
     specs: ['bristol:aes128'],

@@ -2,12 +2,16 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { CaseResult } from '../../../results/format.js';
-import { type Sample, type Subject, summarise } from '../../../results/summarise.js';
+import { type Subject, summarise } from '../../../results/summarise.js';
+import { describeLink } from '../../../results/words.js';
 import { inputsOf, outputsOf } from '../../circuit/circuit.js';
 import type { Audience, Party, ProtocolId } from '../../index.js';
 import { PARTIES, perParty } from '../../parties.js';
 import { randomValues } from '../random-values.js';
+import type { Chromium } from './chromium.js';
 import { EMP } from './emp.js';
+import { measureFloor } from './floor.js';
+import type { Played } from './party-process.js';
 import { LockStep } from './proxy.js';
 import { type Rig, type Route, repeat, withRig, wrongOutput } from './rig.js';
 import type { Loaded } from './subjects.js';
@@ -18,15 +22,15 @@ export interface Case extends Subject, Loaded {
   runs: number;
   threads: number;
   countsFlights: boolean;
+  /** Runs that are not timed go on for so long. They let the engine optimise the module. */
+  warmUpMs: number;
+  measuresFloor: boolean;
 }
 
-/** Runs that are not timed go on for so long. They let the engine optimise the module. */
-const WARM_UP_MS = 700;
-
-export function measure(setting: Case): Promise<CaseResult> {
+export function measure(setting: Case, chromium?: Chromium): Promise<CaseResult> {
   return withRig(async (rig) => {
     await rig.both('load', () => setting.spec);
-    for (const start = performance.now(); performance.now() - start < WARM_UP_MS;) {
+    for (const start = performance.now(); performance.now() - start < setting.warmUpMs;) {
       await join(rig, setting, rig.direct);
       await runOnce(rig, setting);
     }
@@ -37,8 +41,16 @@ export function measure(setting: Case): Promise<CaseResult> {
       if (setting.connection === 'new') await join(rig, setting, route);
       return runOnce(rig, setting);
     });
-    return { ...summarise(setting, runs), ...(setting.countsFlights && { flights: await countFlights(rig, setting) }) };
-  });
+    const hasFloor =
+      setting.measuresFloor && !chromium && setting.protocol.id !== EMP.id && !describeLink(setting.link);
+    return {
+      ...summarise(setting, runs),
+      threads: setting.threads,
+      ...(chromium && { browser: `Chromium ${parseInt(chromium.version)}` }),
+      ...(hasFloor && { floor: await measureFloor(rig, runs, setting.threads) }),
+      ...(setting.countsFlights && !chromium && { flights: await countFlights(rig, setting) }),
+    };
+  }, chromium);
 }
 
 function join(rig: Rig, { protocol }: Case, route: Route): Promise<unknown> {
@@ -58,7 +70,7 @@ async function countFlights(rig: Rig, setting: Case): Promise<number> {
   );
 }
 
-async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Sample>> {
+async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Played>> {
   const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads } = setting;
   const inputs = perParty((party) => randomValues(inputsOf(circuit, party)));
   const expected = await oracle({ ...inputs.alice, ...inputs.bob });

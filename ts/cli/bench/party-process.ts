@@ -1,6 +1,7 @@
 // A party's process as the benchmark sees it.
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Sample } from '../../../results/summarise.js';
+import type { Counts, Operation } from '../../core/operations.js';
 import { CutChooseError, type ErrorCode } from '../../errors.js';
 import type { InputValue, OutputValue, Party, ProtocolOptions } from '../../index.js';
 import type { TransferOrder, Transferred } from './transfer-party.js';
@@ -12,21 +13,31 @@ export interface Outcome {
   report: Sample['report'];
 }
 
+export type Played = Outcome & Sample & { operations?: Counts };
+
 /** Each order's argument and answer. */
 export interface Orders {
   load: [string, void];
   connect: [{ relay: string; code: string; party: Party }, void];
   joinAsEmp: [{ url: string; party: Party }, void];
-  run: [ProtocolOptions & { inputs: Record<string, InputValue>; threads: number }, Outcome & Timing];
-  runEmp: [Record<string, InputValue>, Outcome & Timing];
+  run: [ProtocolOptions & { inputs: Record<string, InputValue>; threads: number }, Played];
+  runEmp: [Record<string, InputValue>, Played];
   transfer: [TransferOrder, Transferred & Timing];
+  timeOperation: [Operation, number];
+  timeCipher: [undefined, number];
+  timeSocket: [{ url: string; party: Party }, number];
   /** Answered once the process has nothing to do. */
   idle: [undefined, void];
 }
 
 export type Reply = { id: number } & ({ value: unknown } | { error: { code: ErrorCode; message: string } });
 
-export class PartyProcess {
+export interface Player {
+  order<Name extends keyof Orders>(name: Name, argument: Orders[Name][0]): Promise<Orders[Name][1]>;
+  stop(): void | Promise<void>;
+}
+
+export class PartyProcess implements Player {
   // The URL is relative to the bundle in dist/node.
   readonly #child: ChildProcess = fork(new URL('./bench-party.js', import.meta.url), { serialization: 'advanced' });
   #orders = 0;

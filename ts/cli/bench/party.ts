@@ -1,11 +1,14 @@
 // One party of the benchmark, in a process of its own. It computes through the public API, as an application would.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { countsOfReports } from '../../core/operations.js';
+import { askCore } from '../../core/pool.js';
 import { toCutChooseError } from '../../errors.js';
 import { type Circuit, type Connection, connect } from '../../index.js';
 import { joinAsEmp } from './emp.js';
 import type { Orders, Reply, Timing } from './party-process.js';
 import { loadSubject } from './subjects.js';
 import { transfer } from './transfer-party.js';
+import { cpuMsOf, timeCipher, timeSocket } from './unit-costs.js';
 
 const IDLE = { forMs: 40, belowCpu: 0.15 };
 
@@ -31,16 +34,17 @@ const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise
   async joinAsEmp({ url, party }) {
     runEmp = await joinAsEmp(url, party, circuit);
   },
-  run: (options) => timed(() => (connection as Connection).run({ ...options, circuit })),
+  async run(options) {
+    const played = await timed(() => (connection as Connection).run({ ...options, circuit }));
+    return { ...played, operations: countsOfReports.get(played.report) };
+  },
   runEmp: (inputs) => timed(() => runEmp(inputs)),
   transfer: (order) => timed(() => transfer(connection as Connection, order)),
+  timeOperation: (operation) => askCore('timeOperation', operation),
+  timeCipher,
+  timeSocket,
   async idle() {
-    for (let busyMs = Infinity; busyMs > IDLE.belowCpu * IDLE.forMs;) {
-      const before = process.cpuUsage();
-      await sleep(IDLE.forMs);
-      const { user, system } = process.cpuUsage(before);
-      busyMs = (user + system) / 1000;
-    }
+    for (let busyMs = Infinity; busyMs > IDLE.belowCpu * IDLE.forMs;) busyMs = await cpuMsOf(() => sleep(IDLE.forMs));
   },
 };
 

@@ -1,12 +1,13 @@
-// What every case is measured on: two new processes and a real relay.
+// What every case is measured on: two new processes or tabs, and a real relay.
 import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
 import { describeLink } from '../../../results/words.js';
 import { createRelay } from '../../../server/index.js';
 import { CutChooseError } from '../../errors.js';
 import { type Party, createCode } from '../../index.js';
-import { PARTIES, perParty } from '../../parties.js';
-import { type Orders, PartyProcess } from './party-process.js';
+import { PARTIES } from '../../parties.js';
+import type { Chromium } from './chromium.js';
+import { type Orders, PartyProcess, type Player } from './party-process.js';
 import { type Policy, slowLink, startProxy } from './proxy.js';
 
 /** On a very slow link a heartbeat would wait behind the data for longer than the relay's usual patience. */
@@ -29,9 +30,10 @@ export interface Rig {
   pair: (route: Route) => Promise<unknown>;
 }
 
-export async function withRig<T>(task: (rig: Rig) => Promise<T>): Promise<T> {
+export async function withRig<T>(task: (rig: Rig) => Promise<T>, chromium?: Chromium): Promise<T> {
+  const start = async (): Promise<Player> => chromium?.openTab() ?? new PartyProcess();
   const relay = await createRelay({ port: 0, heartbeatMs: HEARTBEAT_MS });
-  const [processes, stopped] = [perParty(() => new PartyProcess()), new AbortController()];
+  const [processes, stopped] = [{ alice: await start(), bob: await start() }, new AbortController()];
   const rig: Rig = {
     direct: { alice: relay.url, bob: relay.url },
     through: async (policy) => ({ alice: relay.url, bob: await startProxy(relay.url, policy, stopped.signal) }),
@@ -51,7 +53,7 @@ export async function withRig<T>(task: (rig: Rig) => Promise<T>): Promise<T> {
   try {
     return await task(rig);
   } finally {
-    PARTIES.forEach((party) => processes[party].stop());
+    for (const party of PARTIES) await processes[party].stop();
     stopped.abort();
     await relay.close();
   }

@@ -44,11 +44,18 @@ async function dotProduct(aliceBits: number, bobBits: number): Promise<Loaded> {
   };
 }
 
-/** The same function, read back from the old Bristol file that it writes. */
-async function throughFile({ circuit, oracle }: Loaded): Promise<Loaded> {
+/** What `parseCircuit` needs to give the same function again. */
+export async function asFile(
+  circuit: Circuit,
+  format: 'old' | 'fashion',
+): Promise<[string, Parameters<typeof parseCircuit>[1]]> {
   const inputs = circuit.inputs.map(({ name, party, type }) => ({ name, party, type }));
   const outputs = circuit.outputs.map(({ name, type }) => ({ name, type }));
-  return { circuit: await parseCircuit(await circuit.toBristol({ format: 'old' }), { inputs, outputs }), oracle };
+  return [await circuit.toBristol({ format }), { inputs, outputs }];
+}
+
+async function throughFile({ circuit, oracle }: Loaded): Promise<Loaded> {
+  return { circuit: await parseCircuit(...(await asFile(circuit, 'old'))), oracle };
 }
 
 /** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:`. */

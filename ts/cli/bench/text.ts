@@ -1,5 +1,5 @@
 // The benchmark as text, in the layout of the tables in Tutte's thesis (2015), with its figures alongside.
-import type { CaseResult, Results, Spread } from '../../../results/format.js';
+import type { CaseResult, Floor, Results, Spread } from '../../../results/format.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from '../../../results/transfer-table.js';
@@ -23,7 +23,8 @@ function table(head: string[], rows: string[][], textColumns: number): string {
   );
 }
 
-function title({ circuit, andGates, protocol, security, proven, parameters, link, connection }: CaseResult): string {
+function title(result: CaseResult): string {
+  const { circuit, andGates, protocol, security, proven, parameters, link, connection, threads = 1, browser } = result;
   const notes = [
     security,
     !proven && 'unproven',
@@ -32,7 +33,14 @@ function title({ circuit, andGates, protocol, security, proven, parameters, link
     parameters.bucketSize && `buckets of ${parameters.bucketSize}`,
   ];
   const what = `${circuit} (${formatCount(andGates)} ANDs) under ${protocol} (${notes.filter(Boolean).join(', ')})`;
-  return [what, `output to ${parameters.reveal}`, describeLink(link), connection === 'used' && 'on a used connection']
+  return [
+    what,
+    `output to ${parameters.reveal}`,
+    describeLink(link),
+    connection === 'used' && 'on a used connection',
+    threads > 1 && `on ${threads} threads`,
+    browser && `in ${browser}`,
+  ]
     .filter(Boolean)
     .join(', ');
 }
@@ -55,12 +63,23 @@ export function formatCase(result: CaseResult): string {
   const ours = ['Party', 'Phase', 'CPU (ms)', 'Wall (ms)', 'Range', 'Bytes sent', 'Bytes received'];
   const head = [...ours, 'Thesis CPU', 'Thesis wall', 'Thesis sent'];
   const runs = result.runs === 1 ? 'One run' : `Medians of ${result.runs} runs`;
-  return `${title(result)}\n${runs}, every output verified\n${table(head, rows, 2)}\n`;
+  return `${title(result)}\n${runs}, every output verified\n${table(head, rows, 2)}\n${result.floor ? formatFloor(result.floor, result.wallMs.median) : ''}`;
+}
+
+function formatFloor({ ms, operations }: Floor, measuredMs: number): string {
+  const rows = operations.map(({ name, unitNs, counts: { alice, bob } }) => [
+    name,
+    formatCount(unitNs, unitNs < 100 ? 1 : 0),
+    ...[alice, bob].map((count) => formatCount(count)),
+    formatCount((unitNs * (alice + bob)) / 1e6, 1),
+  ]);
+  const verdict = `Floor ${formatCount(ms, 1)} ms; measured ${formatCount(measuredMs, 1)} ms, ${formatCount(measuredMs / ms, 2)} times that`;
+  return `${table(['Operation', 'Each (ns)', 'By Alice', 'By Bob', 'In all (ms)'], rows, 1)}\n${verdict}\n`;
 }
 
 function summariseCases(cases: CaseResult[]): string {
   const rows = cases.map((result) => {
-    const { circuit, link, wallMs, bytes, flights, parties } = result;
+    const { circuit, link, wallMs, bytes, flights, parties, floor } = result;
     const thesis = publishedTotal(result);
     const isRival = (other: CaseResult): boolean =>
       other.protocol === EMP.id && other.circuit === circuit && describeLink(other.link) === describeLink(link);
@@ -71,23 +90,35 @@ function summariseCases(cases: CaseResult[]): string {
       describeProtocol(result),
       formatCount(wallMs.median),
       range(wallMs),
+      floor ? `${formatCount(wallMs.median / floor.ms, 2)}×` : '',
       megabytes(bytes.mean, 2),
-      megabytes(Math.max(...PARTIES.map((party) => parties[party].peakMemoryBytes ?? 0))),
+      megabytes(Math.max(...PARTIES.map((party) => parties[party].peakMemoryBytes ?? 0)) || undefined),
       flights === undefined ? '' : formatCount(flights),
       rival ? `${formatCount(rival.wallMs.median / wallMs.median, 1)}×` : '',
       thesis ? formatCount(thesis.wallMs) : '',
       megabytes(thesis?.bytes, 2),
     ];
   });
-  const ours = ['Circuit', 'Link', 'Protocol', 'Median (ms)', 'Range (ms)', 'Mean MB', 'Memory (MB)', 'Flights'];
+  const ours = [
+    'Circuit',
+    'Link',
+    'Protocol',
+    'Median (ms)',
+    'Range (ms)',
+    'To floor',
+    'Mean MB',
+    'Memory (MB)',
+    'Flights',
+  ];
   const method = 'Time from run() to the later result, bytes both ways together, and the peak memory of a party';
   return `${method}\n${table([...ours, 'Speed to emp-wasm', 'Thesis (ms)', 'Thesis MB'], rows, 3)}`;
 }
 
-export function formatSummary({ machine, cases, transfers }: Results): string {
+export function formatSummary({ machine, cases, transfers, startMs }: Results): string {
   return [
     cases.length > 0 && summariseCases(cases),
     transfers.length > 0 && `${TRANSFER_NOTE}\n${table(TRANSFER_HEAD, transfers.map(transferRow), 3)}`,
+    startMs && `From import to a first result: ${formatCount(startMs.median)} ms (${range(startMs)})`,
     `On ${describeMachine(machine)}`,
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 import type { Platform } from '../platform.js';
+import { gcm } from './gcm.js';
 import { createLoader } from './loader.js';
 
 // The URLs are relative to the bundle in dist/browser.
@@ -8,5 +9,6 @@ export const platform: Platform = {
     () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
   ),
   cores: () => navigator.hardwareConcurrency || 1,
-  openSocket: (url) => new WebSocket(url),
+  gcm,
+  socketOpener: () => Promise.resolve((url) => new WebSocket(url)),
 };

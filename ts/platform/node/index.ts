@@ -1,12 +1,17 @@
 import { availableParallelism } from 'node:os';
-import WebSocket from 'ws';
 import { MAX_FRAME_BYTES } from '../../transport/pipe.js';
 import type { Platform } from '../platform.js';
+import { gcm } from './gcm.js';
 import { createLoader } from './loader.js';
 
 // The URLs are relative to the bundle in dist/node.
 export const platform: Platform = {
-  core: createLoader(new URL('../cutchoose.wasm', import.meta.url), new URL('./worker.js', import.meta.url)),
+  core: createLoader(new URL('../cutchoose.wasm', import.meta.url), new URL('./worker.cjs', import.meta.url)),
   cores: availableParallelism,
-  openSocket: (url) => new WebSocket(url, { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false }),
+  gcm,
+  // It brings in Node's HTTP and TLS, which take longer to load than all of this package.
+  async socketOpener() {
+    const { WebSocket } = await import('ws');
+    return (url) => new WebSocket(url, { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false });
+  },
 };

@@ -15,8 +15,9 @@ pub use schemes::{Asharov, MasnyRindal, Scheme};
 use crate::link::cost::{self, Cost};
 use crate::link::{Link, Message};
 use crate::primitives::bytes::{as_pairs, choice, swapped};
-use crate::primitives::group::{self, Encoded, Multiplier, Point, Scalar};
+use crate::primitives::group::{self, Encoded, Point, Scalar, Table};
 use crate::primitives::{Domain, Secret, Seed};
+use crate::tools::powers;
 use crate::{Check, Party, Result};
 
 pub const SENDER_BYTES: usize = 32;
@@ -25,7 +26,7 @@ pub const QUERY_BYTES: usize = 64;
 const QUERY_WORK: u64 = cost::fixed_base(1) + cost::coding(4);
 const ANSWER_WORK: u64 = cost::variable_base(2) + cost::coding(2);
 /// So many transfers go between two reports of progress.
-const BATCH: usize = 16;
+const BATCH: usize = 64;
 
 pub fn cost(sender: Party, count: usize) -> Cost {
     let each = Cost::of(sender.peer(), QUERY_BYTES as u64, QUERY_WORK + cost::fixed_base(1))
@@ -58,21 +59,15 @@ impl<S: Scheme> Sender<S> {
     /// Both keys of each transfer.
     pub async fn keys(self, link: &Link, queries: &Message) -> Result<Secret<Vec<[Seed; 2]>>> {
         let domain = domain::<S>(link, link.me());
-        let mut keys = Secret::new(Vec::with_capacity(queries.bytes().len() / QUERY_BYTES));
-        for batch in as_pairs::<32>(queries.bytes()).chunks(BATCH) {
-            let mut shared = Secret::new(Vec::with_capacity(2 * batch.len()));
-            for (index, query) in (keys.len()..).zip(batch) {
-                for (side, point) in queries.two_points(2 * index, 2 * index + 1)?.into_iter().enumerate() {
-                    shared.push((point + S::offset(&domain, index, side == 1, &query[1 - side])) * *self.r);
-                }
-            }
-            for (query, shared) in batch.iter().zip(Secret::new(group::encode_doubled(&shared)).as_chunks::<2>().0) {
-                let index = keys.len();
-                keys.push([false, true].map(|side| key(&domain, index, side, query, &shared[usize::from(side)])));
-            }
-            link.worked(batch.len() as u64 * ANSWER_WORK).await;
+        let (mut points, queries) = (queries.points(link).await?, as_pairs::<32>(queries.bytes()));
+        for (number, point) in points.iter_mut().enumerate() {
+            *point += S::offset(&domain, number / 2, number % 2 == 1, &queries[number / 2][1 - number % 2]);
         }
-        Ok(keys)
+        let shared = Secret::new(group::encode_doubled(&powers::of_each(link, &points, |_| *self.r).await?));
+        let both = |(index, query)| {
+            [false, true].map(|side| key(&domain, index, side, query, &shared[2 * index + usize::from(side)]))
+        };
+        Ok(Secret::new(queries.iter().enumerate().map(both).collect()))
     }
 }
 
@@ -83,6 +78,10 @@ pub struct Receiver<S> {
     scheme: PhantomData<S>,
 }
 
+fn exponents(secrets: &[(bool, Scalar)]) -> powers::Exponents {
+    Secret::new(secrets.iter().map(|&(_, alpha)| alpha).collect())
+}
+
 impl<S: Scheme> Receiver<S> {
     pub async fn new(link: &Link, choices: &[bool]) -> Self {
         let (domain, mut prg) = (domain::<S>(link, link.peer()), link.prg());
@@ -91,9 +90,13 @@ impl<S: Scheme> Receiver<S> {
         for batch in secrets.chunks(BATCH) {
             // Twice a random point is a random point, and is cheaper to encode.
             let decoys: Vec<_> = batch.iter().map(|_| Point::from_uniform_bytes(&prg.bytes())).collect();
-            for ((bit, alpha), decoy) in batch.iter().zip(group::encode_doubled(&decoys)) {
-                let chosen = Point::mul_base(alpha) - S::offset(&domain, queries.len(), *bit, &decoy);
-                queries.push(swapped(&[group::encode(&chosen), decoy], choice(*bit)));
+            let (first, decoys) = (queries.len(), group::encode_doubled(&decoys));
+            let mut chosen = Table::generator().mul(&exponents(batch));
+            for (index, point) in chosen.iter_mut().enumerate() {
+                *point -= S::offset(&domain, first + index, batch[index].0, &decoys[index]);
+            }
+            for (((bit, _), chosen), decoy) in batch.iter().zip(group::encode_all(&chosen)).zip(decoys) {
+                queries.push(swapped(&[chosen, decoy], choice(*bit)));
             }
             link.worked(batch.len() as u64 * QUERY_WORK).await;
         }
@@ -109,10 +112,10 @@ impl<S: Scheme> Receiver<S> {
     pub async fn keys(self, link: &Link, sender: &Message) -> Result<Secret<Vec<Seed>>> {
         let (domain, u) = (domain::<S>(link, link.peer()), sender.point(0)?);
         Check::OtSetup.require(!u.is_identity())?;
-        let u = Multiplier::new(&u, self.secrets.len());
+        let u = Table::new(&u, self.secrets.len());
         let mut keys = Secret::new(Vec::with_capacity(self.secrets.len()));
         for batch in self.secrets.chunks(BATCH) {
-            let shared = Secret::new(batch.iter().map(|(_, alpha)| u.mul(alpha)).collect::<Vec<_>>());
+            let shared = u.mul(&exponents(batch));
             for ((bit, _), shared) in batch.iter().zip(Secret::new(group::encode_doubled(&shared)).iter()) {
                 let index = keys.len();
                 keys.push(key(&domain, index, *bit, &self.queries[index], shared));

@@ -9,7 +9,7 @@
 
 use super::Setup;
 use crate::link::cost;
-use crate::primitives::group::{self, Encoded, Point, Scalar};
+use crate::primitives::group::{self, Encoded, Scalar};
 use crate::primitives::{Block, Domain, Prg, Secret};
 
 /// u_0 and u_1.
@@ -60,10 +60,9 @@ pub(super) struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub fn new(setup: &Setup, offer: &'a Offer) -> Self {
         let mut bytes = Vec::with_capacity(answer_bytes(offer.messages.len()));
-        for side in 0..2 {
-            let u = Point::multiscalar_mul([offer.s[side], *offer.t], [setup.g[side], setup.h[side][offer.circuit]]);
-            bytes.extend(group::encode(&u));
-        }
+        let exponents = [0, 1].map(|side| [&offer.s[side], &*offer.t]);
+        let u = group::two_sums(exponents, [0, 1].map(|side| [&setup.g[side], &setup.h[side][offer.circuit]]));
+        bytes.extend(group::encode_two(u.each_ref()).as_flattened());
         Self { offer, pads: Pads::new(setup, offer.circuit), wires: 0, bytes }
     }
 

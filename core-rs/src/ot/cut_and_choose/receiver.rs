@@ -6,13 +6,11 @@ use super::pvw::{self, Answer, Offer, Pads};
 use super::{Rule, Setup, Terms, WIRES_PER_MESSAGE, token};
 use crate::link::{CircuitId, Link, Message, Step, cost};
 use crate::primitives::bytes::{as_pairs, choice, select};
-use crate::primitives::group::{self, Multiplier, Point, Scalar};
+use crate::primitives::group::{self, GENERATOR, Point, Scalar, Table};
 use crate::primitives::{Block, Domain, Secret};
 use crate::tools::folding::Weights;
+use crate::tools::powers;
 use crate::{Check, Result};
-
-/// So many wires go between two reports of progress.
-const BATCH: usize = 64;
 
 #[derive(zeroize::ZeroizeOnDrop)]
 struct Secrets {
@@ -76,36 +74,59 @@ impl Receiver {
         Ok(is_checked)
     }
 
-    /// The chosen labels of one circuit. Only an invalid u_0 or u_1 fails, and that for every choice alike.
-    pub async fn decrypt(&self, link: &Link, circuit: usize) -> Result<Secret<Vec<Block>>> {
-        let (answer, pads) = (&self.answers[circuit], Pads::new(&self.setup, circuit));
-        let [u0, u1] = [answer.point(0)?, answer.point(1)?].map(|u| Multiplier::new(&u, self.terms.wires));
-        let ciphertexts = as_pairs::<16>(&answer.bytes()[pvw::HEADER_BYTES..]);
-        let mut labels = Secret::new(Vec::with_capacity(self.terms.wires));
-        for choices in self.secrets.choices.chunks(BATCH) {
-            let key = |(bit, r): &(bool, Scalar)| Point::conditional_select(&u0.mul(r), &u1.mul(r), choice(*bit));
-            let keys = Secret::new(choices.iter().map(key).collect::<Vec<_>>());
-            for (&(bit, _), key) in choices.iter().zip(Secret::new(group::encode_doubled(&keys)).iter()) {
-                let wire = labels.len();
-                labels.push(Block::from_bytes(select(&ciphertexts[wire], choice(bit))) ^ pads.of(wire, bit, key));
+    /// The chosen labels of these circuits. Only an invalid u_0 or u_1 fails, and that for every choice alike.
+    pub async fn decrypt(&self, link: &Link, circuits: &[usize]) -> Result<Vec<Secret<Vec<Block>>>> {
+        let headers: Vec<_> =
+            circuits.iter().flat_map(|&circuit| &self.answers[circuit].arrays()[..2]).copied().collect();
+        let u = group::decode_all(&headers).ok_or_else(|| self.answers[0].invalid_point())?;
+        let choices = &self.secrets.choices;
+        let row = |row: usize| (u[row], Secret::new(choices.iter().map(|&(_, r)| r).collect()));
+
+        let (mut labels, mut keys) = (Vec::with_capacity(circuits.len()), Secret::default());
+        powers::in_rows(link, [u.len(), choices.len()], row, |row, powers| {
+            if row % 2 == 0 {
+                keys = Secret::new(powers.to_vec());
+                return;
             }
-            link.worked(cost::fixed_base(2 * choices.len())).await;
-        }
+            for ((key, power), &(bit, _)) in keys.iter_mut().zip(powers).zip(choices) {
+                key.conditional_assign(power, choice(bit));
+            }
+            labels.push(self.unpad(circuits[row / 2], &keys));
+        })
+        .await?;
         Ok(labels)
     }
 
-    /// Whether the answer for a check circuit is exactly what `offer` gives, on both sides of every wire.
-    pub async fn matches(&self, link: &Link, offer: &Offer) -> bool {
-        let mut expected = Answer::new(&self.setup, offer);
-        // In a check circuit h = g^α under either choice, so v_b = g^(s_b + α·t).
-        let exponents = offer.s.map(|s| s + self.secrets.h[offer.circuit][0] * *offer.t);
-        for choices in self.secrets.choices.chunks(BATCH) {
-            let logarithms = choices.iter().map(|&(bit, r)| self.secrets.g(bit) * r);
-            let keys: Vec<_> = logarithms.flat_map(|g| exponents.map(|e| Point::mul_base(&(g * e)))).collect();
-            group::encode_doubled(&keys).as_chunks().0.iter().for_each(|keys| expected.push(keys));
-            link.worked(cost::fixed_base(keys.len())).await;
-        }
-        expected.bytes == self.answers[offer.circuit].bytes()
+    fn unpad(&self, circuit: usize, keys: &[Point]) -> Secret<Vec<Block>> {
+        let (pads, keys) = (Pads::new(&self.setup, circuit), Secret::new(group::encode_doubled(keys)));
+        let ciphertexts = as_pairs::<16>(&self.answers[circuit].bytes()[pvw::HEADER_BYTES..]);
+        let label = |(wire, &(bit, _)): (usize, &(bool, Scalar))| {
+            Block::from_bytes(select(&ciphertexts[wire], choice(bit))) ^ pads.of(wire, bit, &keys[wire])
+        };
+        Secret::new(self.secrets.choices.iter().enumerate().map(label).collect())
+    }
+
+    /// For each check circuit's offer, whether its answer is exactly what that gives, on both sides of every wire.
+    pub async fn matches(&self, link: &Link, offers: &[Offer]) -> Result<Vec<bool>> {
+        let logarithms = self.secrets.choices.iter().map(|&(bit, r)| self.secrets.g(bit) * r);
+        let logarithms = Secret::new(logarithms.collect::<Vec<_>>());
+        let row = |row: usize| {
+            // In a check circuit h = g^α under either choice, so v_b = g^(s_b + α·t).
+            let Offer { circuit, s, t, .. } = &offers[row];
+            let exponents = s.map(|s| s + self.secrets.h[*circuit][0] * **t);
+            (
+                GENERATOR,
+                Secret::new(logarithms.iter().map(|g| exponents.map(|e| g * e)).collect::<Vec<_>>().into_flattened()),
+            )
+        };
+        let mut matches = Vec::with_capacity(offers.len());
+        powers::in_rows(link, [offers.len(), 2 * logarithms.len()], row, |row, keys| {
+            let mut expected = Answer::new(&self.setup, &offers[row]);
+            group::encode_doubled(keys).as_chunks().0.iter().for_each(|keys| expected.push(keys));
+            matches.push(expected.bytes == self.answers[offers[row].circuit].bytes());
+        })
+        .await?;
+        Ok(matches)
     }
 }
 
@@ -130,8 +151,9 @@ impl Secrets {
 
 async fn send_setup(link: &Link, domain: &Domain, terms: &Terms, secrets: &Secrets) -> Result<Setup> {
     let [h0, h1] = [0, 1].map(|side| secrets.h.iter().map(move |h| &h[side]));
-    let points: Vec<_> = [&secrets.y].into_iter().chain(h0.clone()).chain(h1).map(Point::mul_base).collect();
-    let message: Vec<_> = points.iter().flat_map(group::encode).collect();
+    let logarithms = Secret::new([&secrets.y].into_iter().chain(h0.clone()).chain(h1).copied().collect::<Vec<_>>());
+    let points = Table::generator().mul(&logarithms);
+    let message = group::encode_all(&points).into_flattened();
     link.worked(cost::fixed_base(points.len())).await;
     link.send("transfer setup", &message).await?;
 
@@ -148,15 +170,17 @@ async fn send_setup(link: &Link, domain: &Domain, terms: &Terms, secrets: &Secre
 async fn send_queries(link: &Link, terms: &Terms, setup: &Setup, secrets: &Secrets, first_wire: usize) -> Result<()> {
     let choices = &secrets.choices[first_wire..terms.wires.min(first_wire + WIRES_PER_MESSAGE)];
     let mut message = Vec::with_capacity(choices.len() * terms.query_bytes());
-    for (wire, &(bit, r)) in (first_wire..).zip(choices) {
+    let row = |position: usize| {
+        let (wire, (bit, r)) = (first_wire + position, choices[position]);
         let h = secrets.h.iter().enumerate().map(|(index, [h0, h1])| {
             let flips = link.deviates(Step::FlipInput { circuit: CircuitId { stage: terms.stage, index }, wire });
             Scalar::conditional_select(h0, h1, choice(bit ^ flips))
         });
-        let exponents = Secret::new([secrets.g(bit)].into_iter().chain(h).map(|base| base * r).collect::<Vec<_>>());
-        message.extend(group::encode_powers(&exponents).as_flattened());
-        link.worked(cost::fixed_base(exponents.len())).await;
-    }
+        let half = r.div_by_2();
+        (GENERATOR, Secret::new([secrets.g(bit)].into_iter().chain(h).map(|base| base * half).collect()))
+    };
+    let append = |_, powers: &[Point]| message.extend_from_slice(group::encode_doubled(powers).as_flattened());
+    powers::in_rows(link, [choices.len(), 1 + terms.circuits], row, append).await?;
     link.send("transfer queries", &message).await?;
 
     let domain = setup.queries_domain(first_wire, &message);
@@ -166,8 +190,8 @@ async fn send_queries(link: &Link, terms: &Terms, setup: &Setup, secrets: &Secre
     let mut proofs = Vec::new();
     for (position, &(bit, r)) in choices.iter().enumerate() {
         let query = [secrets.g(bit), Scalar::conditional_select(&h0, &h1, choice(bit))];
-        let claim =
-            setup.single_choice(domain.index(position), folded_h, query.map(|base| Point::mul_base(&(base * r))));
+        let query = Table::generator().mul(&query.map(|base| base * r));
+        let claim = setup.single_choice(domain.index(position), folded_h, [query[0], query[1]]);
         proofs.extend(claim.prove(link, &[!bit, bit], &[r, r]).await);
     }
     link.send("single-choice proofs", &proofs).await

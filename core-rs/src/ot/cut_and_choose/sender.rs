@@ -6,10 +6,10 @@ use super::pvw::{Answer, HEADER_WORK, Offer};
 use super::token::{self, Token};
 use super::{CHOICE_PROOF_BYTES, Rule, Setup, Terms, WIRES_PER_MESSAGE};
 use crate::link::{Link, cost};
-use crate::primitives::group::{self, Multiplier, Point};
+use crate::primitives::group::{self, Point};
 use crate::primitives::{Domain, Secret};
-use crate::tools::dh_proof;
 use crate::tools::folding::Weights;
+use crate::tools::{dh_proof, powers};
 use crate::{Check, Result};
 
 pub struct Sender {
@@ -31,10 +31,7 @@ impl Sender {
             link.worked(HEADER_WORK).await;
         }
         for first_wire in (0..terms.wires).step_by(WIRES_PER_MESSAGE) {
-            for query in sender.receive_queries(link, first_wire).await? {
-                answer_wire(&query, offers, &mut answers);
-                link.worked(terms.answer_work()).await;
-            }
+            answer_wires(link, &sender.receive_queries(link, first_wire).await?, offers, &mut answers).await?;
         }
         link.send("transfer answers", &answers.into_iter().flat_map(|answer| answer.bytes).collect::<Vec<_>>()).await?;
 
@@ -65,7 +62,7 @@ impl Sender {
             let alphas = link.receive("check set evidence", 32 * checked.len()).await?.scalars()?;
             let Setup { g, h, .. } = &self.setup;
             for (circuit, alpha) in checked.into_iter().zip(alphas) {
-                Check::CheckSet.require((0..2).all(|side| g[side] * alpha == h[side][circuit]))?;
+                Check::CheckSet.require(*group::mul_each(g, &[alpha; 2]) == [h[0][circuit], h[1][circuit]])?;
                 link.worked(cost::variable_base(1)).await;
             }
         } else {
@@ -94,7 +91,7 @@ impl Sender {
             Check::OtSetup.require(!query[0].is_identity())?;
             let claim =
                 setup.single_choice(domain.index(position), folded_h, [query[0], weights.vartime_fold(&query[1..])]);
-            Check::SingleChoice.require(claim.vartime_verify(link, &proof).await?)?;
+            Check::SingleChoice.require(claim.verify(link, &proof).await?)?;
             queries.push(query);
         }
         Ok(queries)
@@ -109,18 +106,24 @@ async fn receive_setup(link: &Link, domain: &Domain, terms: &Terms) -> Result<Se
 
     let claim = setup.claim(terms);
     let proof = link.receive("transfer setup proof", dh_proof::bytes(claim.at_least, claim.tuples.len())).await?;
-    Check::OtSetupProof.require(claim.vartime_verify(link, &proof).await?)?;
+    Check::OtSetupProof.require(claim.verify(link, &proof).await?)?;
     Ok(setup)
 }
 
-/// Adds one wire to every circuit's answer.
-fn answer_wire(query: &[Point], offers: &[Offer], answers: &mut [Answer]) {
-    let g = Multiplier::new(&query[0], 2 * offers.len());
-    let mut keys = Secret::new(Vec::with_capacity(2 * offers.len()));
-    for (offer, h) in offers.iter().zip(&query[1..]) {
-        let h_t = h * *offer.t;
-        keys.extend(offer.s.iter().map(|s| g.mul(s) + h_t));
-    }
-    let keys = Secret::new(group::encode_doubled(&keys));
-    answers.iter_mut().zip(keys.as_chunks().0).for_each(|(answer, keys)| answer.push(keys));
+/// Adds some wires to every circuit's answer.
+async fn answer_wires(link: &Link, queries: &[Vec<Point>], offers: &[Offer], answers: &mut [Answer<'_>]) -> Result<()> {
+    let h: Vec<_> = queries.iter().flat_map(|query| &query[1..]).copied().collect();
+    let h_t = powers::of_each(link, &h, |index| *offers[index % offers.len()].t).await?;
+    let s = Secret::new(offers.iter().map(|offer| *offer.s).collect::<Vec<_>>().into_flattened());
+    powers::in_rows(
+        link,
+        [queries.len(), s.len()],
+        |wire| (queries[wire][0], s.clone()),
+        |wire, g_s| {
+            let v = g_s.iter().enumerate().map(|(index, g_s)| *g_s + h_t[wire * offers.len() + index / 2]);
+            let keys = Secret::new(group::encode_doubled(&Secret::new(v.collect::<Vec<_>>())));
+            answers.iter_mut().zip(keys.as_chunks().0).for_each(|(answer, keys)| answer.push(keys));
+        },
+    )
+    .await
 }

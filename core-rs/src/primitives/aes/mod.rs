@@ -4,7 +4,7 @@ mod sbox;
 
 pub use sbox::{Logic, sbox};
 
-use super::{Block, LANES, Sliced};
+use super::{Block, LANES, Operation, Sliced};
 
 /// The constant that each round of the key schedule adds.
 pub const ROUND_CONSTANTS: [u8; 10] = [0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0x1b, 0x36];
@@ -32,6 +32,7 @@ impl Aes128x8 {
 
     /// Encrypts each lane under that lane's key.
     pub fn encrypt(&self, blocks: &Sliced) -> Sliced {
+        Operation::AesBlock.count(LANES);
         let mut state = *blocks ^ self.round_keys[0];
         for round_key in &self.round_keys[1..10] {
             state = mix_columns(Sliced(sbox(state.0)).shuffle(SHIFT_ROWS)) ^ *round_key;

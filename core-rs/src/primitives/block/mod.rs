@@ -4,6 +4,9 @@
 #[cfg_attr(not(all(target_arch = "wasm32", target_feature = "simd128")), path = "portable.rs")]
 mod backend;
 
+#[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
+compile_error!("the portable backend indexes memory by secrets, and is for native tests only: enable simd128");
+
 use std::ops::{BitAnd, BitXor, BitXorAssign, Not};
 
 use subtle::{Choice, ConditionallySelectable};
@@ -67,6 +70,12 @@ impl Block {
         Self(backend::shuffle(self.0, pattern))
     }
 
+    /// The same for secret indices, of which one above 15 gives 0. In WebAssembly it is one instruction.
+    #[inline(always)]
+    pub(super) fn look_up(self, indices: Self) -> Self {
+        Self(backend::look_up(self.0, indices.0))
+    }
+
     /// Shifts toward the high end. Bits that leave their byte are unspecified, so callers mask them.
     #[inline(always)]
     pub(crate) fn shift_up(self, bits: u32) -> Self {
@@ -85,6 +94,11 @@ impl Block {
     #[inline(always)]
     pub(super) fn from_words(words: [u32; 4]) -> Self {
         Self(backend::from_words(words))
+    }
+
+    #[inline(always)]
+    pub(super) fn to_halves(self) -> [u64; 2] {
+        backend::to_halves(self.0)
     }
 
     #[inline(always)]

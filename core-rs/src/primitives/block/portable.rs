@@ -16,6 +16,11 @@ pub fn to_u128([a, b, c, d]: Register) -> u128 {
 }
 
 #[inline(always)]
+pub fn to_halves(register: Register) -> [u64; 2] {
+    [to_u128(register) as u64, (to_u128(register) >> 64) as u64]
+}
+
+#[inline(always)]
 pub fn from_words(words: [u32; 4]) -> Register {
     words
 }
@@ -39,6 +44,17 @@ pub fn spread_lowest_bit(register: Register) -> Register {
 pub fn shuffle(register: Register, pattern: [u8; 16]) -> Register {
     let bytes = to_u128(register).to_le_bytes();
     from_u128(u128::from_le_bytes(from_fn(|i| bytes[usize::from(pattern[i])])))
+}
+
+/// Unlike its twin, this reads memory at a secret place, though always within seventeen bytes.
+#[inline(always)]
+pub fn look_up(register: Register, indices: Register) -> Register {
+    let (mut table, mut bytes) = ([0; 17], to_u128(indices).to_le_bytes());
+    table[..16].copy_from_slice(&to_u128(register).to_le_bytes());
+    for byte in &mut bytes {
+        *byte = table[usize::from(*byte).min(16)];
+    }
+    from_u128(u128::from_le_bytes(bytes))
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Block operations on WebAssembly's 128-bit vectors.
 
 use core::arch::wasm32::*;
-pub use core::arch::wasm32::{u32x4_add as add_words, v128_and as and, v128_xor as xor};
+pub use core::arch::wasm32::{u8x16_swizzle as look_up, u32x4_add as add_words, v128_and as and, v128_xor as xor};
 
 pub type Register = v128;
 pub const NAME: &str = "simd128";
@@ -14,6 +14,11 @@ pub const fn from_u128(value: u128) -> v128 {
 #[inline(always)]
 pub fn to_u128(register: v128) -> u128 {
     u128::from(u64x2_extract_lane::<0>(register)) | u128::from(u64x2_extract_lane::<1>(register)) << 64
+}
+
+#[inline(always)]
+pub fn to_halves(register: v128) -> [u64; 2] {
+    [u64x2_extract_lane::<0>(register), u64x2_extract_lane::<1>(register)]
 }
 
 #[inline(always)]

@@ -9,23 +9,23 @@ use super::constants::{D, D_MINUS_ONE_SQ, INVSQRT_A_MINUS_D, ONE_MINUS_D_SQ, SQR
 use super::field::Pair;
 use super::point::Point;
 use super::roots::either;
-use crate::primitives::Secret;
+use super::twins::Twins;
+use crate::primitives::{Operation, Secret};
 
 /// The canonical encoding of a point.
 pub type Encoded = [u8; 32];
-
-/// X, Y, T and Z.
-fn coordinates([first, second]: [&Point; 2]) -> [Pair; 4] {
-    let ([x, y], [t, z]) = (first.xy.transpose(&second.xy), first.tz.transpose(&second.tz));
-    [x, y, t, z]
-}
 
 pub fn encode(point: &Point) -> Encoded {
     encode_two([point; 2])[0]
 }
 
+pub fn encode_all(points: &[Point]) -> Vec<Encoded> {
+    points.chunks(2).flat_map(|two| encode_two([&two[0], &two[two.len() - 1]])).take(points.len()).collect()
+}
+
 pub fn encode_two(points: [&Point; 2]) -> [Encoded; 2] {
-    let [x, y, t, z] = coordinates(points);
+    Operation::Compression.count(2);
+    let Twins { x, y, t, z } = Twins::new(points);
     let (u1, u2) = ((z + y) * (z - y), x * y);
     let (_, invsqrt) = Pair::root_of_ratio(&Pair::ONE, &(u1 * u2.square()));
     let (den1, den2) = (invsqrt * u1, invsqrt * u2);
@@ -41,7 +41,17 @@ pub fn decode(bytes: &Encoded) -> Option<Point> {
     decode_two([bytes; 2]).map(|[point, _]| point)
 }
 
+pub fn decode_all(encodings: &[Encoded]) -> Option<Vec<Point>> {
+    let mut points = Vec::with_capacity(encodings.len() + 1);
+    for two in encodings.chunks(2) {
+        points.extend(decode_two([&two[0], &two[two.len() - 1]])?);
+    }
+    points.truncate(encodings.len());
+    Some(points)
+}
+
 pub fn decode_two(bytes: [&Encoded; 2]) -> Option<[Point; 2]> {
+    Operation::Compression.count(2);
     let s = Pair::from_bytes(bytes);
     let ss = s.square();
     let (u1, u2) = (Pair::ONE - ss, Pair::ONE + ss);
@@ -64,11 +74,12 @@ pub fn decode_two(bytes: [&Encoded; 2]) -> Option<[Point; 2]> {
 pub fn encode_doubled(points: &[Point]) -> Vec<Encoded> {
     /// So many share an inversion, and stay in the cache meanwhile.
     const BATCH: usize = 256;
+    Operation::BatchCompression.count(points.len());
     let mut encoded = Vec::with_capacity(points.len() + 1);
     for batch in points.chunks(BATCH) {
         // The double is (e/f, g/h).
         let double = |two: &[Point]| {
-            let [x, y, t, z] = coordinates([&two[0], &two[two.len() - 1]]);
+            let Twins { x, y, t, z } = Twins::new([&two[0], &two[two.len() - 1]]);
             let (zz, dtt) = (z.square(), t.square().times(&D));
             let [e, f, g, h] = [x * (y + y), zz + dtt, y.square() + x.square(), zz - dtt];
             [e, f, g, h, e * g, f * h]
@@ -91,6 +102,7 @@ pub fn encode_doubled(points: &[Point]) -> Vec<Encoded> {
 impl Point {
     /// A point whose logarithm nobody knows, if the bytes are a hash.
     pub fn from_uniform_bytes(bytes: &[u8; 64]) -> Self {
+        Operation::Compression.count(2);
         let (t, one) = (Pair::from_bytes(from_fn(|half| &bytes.as_chunks().0[half])), Pair::ONE);
         let r = t.square().times(&SQRT_M1);
         let (u, v) = ((r + one).times(&ONE_MINUS_D_SQ), (-one - r.times(&D)) * (r + D));

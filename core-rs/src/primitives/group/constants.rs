@@ -22,8 +22,9 @@ pub static INVSQRT_A_MINUS_D: Pair =
     both(number(0x786c8905cfaffca216c27b91fe01d840, 0x9d2f16175a4172be99c8fdaa805d40ea));
 pub static ONE_MINUS_D_SQ: Pair = both(number(0x029072a8b2b3e0d79994abddbe70dfe4, 0x2c81a138cd5e350fe27c09c1945fc176));
 pub static D_MINUS_ONE_SQ: Pair = both(number(0x5968b37af66c22414cdcd32f529b4eeb, 0xd29e4a2cb01e199931ad5aaa44ed4d20));
-pub static TWO_D_AND_TWO: Pair =
-    Pair::from_bytes([&number(0x2406d9dc56dffce7198e80f2eef3d130, 0x00e0149a8283b156ebd69b9426b2f159), &number(0, 2)]);
+const TWO_D_BYTES: [u8; 32] = number(0x2406d9dc56dffce7198e80f2eef3d130, 0x00e0149a8283b156ebd69b9426b2f159);
+pub static TWO_D: Pair = both(TWO_D_BYTES);
+pub static TWO_D_AND_TWO: Pair = Pair::from_bytes([&TWO_D_BYTES, &number(0, 2)]);
 
 pub const GENERATOR_XY: Pair = Pair::from_bytes([
     &number(0x216936d3cd6e53fec0a4e231fdd6dc5c, 0x692cc7609525a7b2c9562d608f25d51a),

@@ -8,7 +8,6 @@
 //! at most [`MOST_SIZE`], every column of their product fits in 53 bits. The tests check that bound, and follow the
 //! sizes, which depend on no value, through every formula. No subnormal number arises, on which processors are slower.
 
-#[cfg(test)]
 use std::array::from_fn;
 use std::hint::black_box;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -17,6 +16,7 @@ use subtle::Choice;
 
 use super::lanes::Lanes;
 use super::limbs::{self, LIMBS, place};
+use crate::primitives::Block;
 
 #[cfg(test)]
 const MOST_SIZE: f64 = 16.0;
@@ -30,6 +30,19 @@ const fn rounder(limb: usize) -> f64 {
     3.0 * two_to_the(51 + place(limb) as i32)
 }
 
+/// Repeats a block for each index. The compiler leaves loops this long rolled, and their limbs in memory.
+macro_rules! for_each_limb {
+    ($index:ident => $body:expr) => { for_each_limb!($index in 0 1 2 3 4 5 6 7 8 9 10 11 => $body) };
+    ($index:ident in $($value:literal)* => $body:expr) => {{ $({ let $index: usize = $value; $body; })* }};
+}
+
+/// For each limb, its [`rounder`] and 2^23 places more. Added to a limb of size 2, it leaves a word of 24 bits.
+static BIASES: [f64; LIMBS] = {
+    let mut biases = [0.0; LIMBS];
+    for_each_limb!(limb => biases[limb] = rounder(limb) + two_to_the(23 + place(limb) as i32));
+    biases
+};
+
 struct Constants {
     /// For each limb, the [`rounder`] of the next.
     rounders: [Lanes; LIMBS],
@@ -38,12 +51,6 @@ struct Constants {
     /// Half the limbs. A loop over so many might end early, as far as a compiler can tell, so each step stays a block of
     /// its own. Given one long block, V8 computes the products long before their sums, and runs out of registers.
     steps: usize,
-}
-
-/// Repeats a block for each index. The compiler leaves loops this long rolled, and their limbs in memory.
-macro_rules! for_each_limb {
-    ($index:ident => $body:expr) => { for_each_limb!($index in 0 1 2 3 4 5 6 7 8 9 10 11 => $body) };
-    ($index:ident in $($value:literal)* => $body:expr) => {{ $({ let $index: usize = $value; $body; })* }};
 }
 
 static CONSTANTS: Constants = {
@@ -63,6 +70,7 @@ pub struct Pair {
 impl Pair {
     pub const ZERO: Self = Self::small([0, 0]);
     pub const ONE: Self = Self::small([1, 1]);
+    pub const RAW_BYTES: usize = size_of::<[Lanes; LIMBS]>();
 
     #[inline(always)]
     const fn reduced(limbs: [Lanes; LIMBS]) -> Self {
@@ -92,6 +100,19 @@ impl Pair {
     /// The least residue of each element, little-endian.
     #[inline(never)]
     pub fn residues(&self) -> [[u8; 32]; 2] {
+        let [first, second] = self.integers();
+        [limbs::to_bytes(first), limbs::to_bytes(second)]
+    }
+
+    /// An element counts as negative if its least residue is odd.
+    #[inline(never)]
+    pub fn is_negative(&self) -> [Choice; 2] {
+        let [first, second] = self.integers();
+        [limbs::parity(first).into(), limbs::parity(second).into()]
+    }
+
+    #[inline(always)]
+    fn integers(&self) -> [[i64; LIMBS]; 2] {
         #[cfg(test)]
         assert!(self.sizes.iter().all(|&size| size <= MOST_SIZE));
         let mut integers = [[0; LIMBS]; 2];
@@ -99,7 +120,38 @@ impl Pair {
             let bits = (self.limbs[limb] + Lanes::splat(rounder(limb))).to_bits();
             [integers[0][limb], integers[1][limb]] = bits.map(|bits| bits as i64 - rounder(limb).to_bits() as i64)
         });
-        integers.map(limbs::to_bytes)
+        integers
+    }
+
+    /// One limb of each element, as a word of 24 bits.
+    #[inline(always)]
+    pub fn limb_words(&self, limb: usize) -> [u32; 2] {
+        #[cfg(test)]
+        assert!(self.sizes.iter().all(|&size| size <= 2.0));
+        (self.limbs[limb] + Lanes::splat(BIASES[limb])).to_bits().map(|bits| bits as u32)
+    }
+
+    /// Sets one limb of two pairs from four [`Self::limb_words`].
+    #[inline(always)]
+    pub fn set_limbs([first, second]: [&mut Self; 2], limb: usize, words: Block) {
+        let bias = Lanes::splat(BIASES[limb]);
+        let [low, high] = words.interleave_words(Block::splat_word((BIASES[limb].to_bits() >> 32) as u32));
+        first.limbs[limb] = Lanes::from_bits(low.to_halves()) - bias;
+        second.limbs[limb] = Lanes::from_bits(high.to_halves()) - bias;
+        #[cfg(test)]
+        {
+            (first.sizes, second.sizes) = ([2.0; 2], [2.0; 2]);
+        }
+    }
+
+    pub fn write_raw(&self, bytes: &mut [u8; Self::RAW_BYTES]) {
+        let words = self.limbs.iter().flat_map(|limb| limb.to_bits());
+        bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+    }
+
+    /// What [`Self::write_raw`] made of a pair of size 1.
+    pub fn from_raw(bytes: &[u8; Self::RAW_BYTES]) -> Self {
+        Self::reduced(from_fn(|limb| Lanes::from_bits(Block::from_bytes(bytes.as_chunks().0[limb]).to_halves())))
     }
 
     /// Applies a linear function to each limb of two pairs.
@@ -154,6 +206,12 @@ impl Pair {
             #[cfg(test)]
             sizes: from_fn(|lane| self.sizes[lane].max(other.sizes[lane])),
         }
+    }
+
+    #[inline(always)]
+    pub fn negate_in_place_if(&mut self, choices: [Choice; 2]) {
+        let sign_bits = Lanes::mask(choices).and(Lanes::splat(-0.0));
+        for_each_limb!(limb => self.limbs[limb] = self.limbs[limb].xor(sign_bits));
     }
 
     /// The pair whose mask is set, of which there must be exactly one. All are read.
@@ -288,7 +346,7 @@ impl Mul for Pair {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{GENERATOR, Multiplier, Point, Scalar, decode, encode, encode_doubled};
+    use super::super::{GENERATOR, Point, Scalar, Table, decode, encode, encode_doubled};
     use super::*;
 
     /// How far a reduced limb may be beyond half its range.
@@ -326,7 +384,7 @@ mod tests {
         let (points, scalar) = ([hashed, -hashed, decode(&encode(&hashed)).expect("a point"), GENERATOR], -Scalar::ONE);
         for point in points {
             assert!(point * scalar + point - point == -point);
-            assert!(Multiplier::new(&point, 9).mul(&scalar) == Point::vartime_multiscalar_mul([scalar], [point]));
+            assert!(Table::new(&point, 9).mul(&[scalar])[0] == Point::vartime_multiscalar_mul([scalar], [point]));
             assert_eq!(encode_doubled(&[point]), [encode(&(point + point))]);
         }
     }

@@ -30,28 +30,27 @@ pub const fn from_bytes(bytes: &[u8; 32]) -> [i64; LIMBS] {
     limbs
 }
 
-/// Brings every limb into its range from zero, and gives the multiple of 2^255 that is left over.
+/// ⌊x / p⌋, for an x within 16p of zero. It is what overflows when 19·x / 2^255, rounded, is added: that adds 19 for
+/// each p in x, and for the remainder no more than 19. The top limb gives x closely enough.
 #[inline(always)]
-fn carry(limbs: &mut [i64; LIMBS]) -> i64 {
-    let mut carry = 0;
-    for (index, limb) in limbs.iter_mut().enumerate() {
-        let sum = *limb + carry;
-        (*limb, carry) = (sum & ((1 << width(index)) - 1), sum >> width(index));
-    }
-    carry
+fn quotient(limbs: &[i64; LIMBS]) -> i64 {
+    let estimate = (19 * limbs[LIMBS - 1] + (1 << (width(LIMBS - 1) - 1))) >> width(LIMBS - 1);
+    limbs.iter().enumerate().fold(estimate, |carry, (index, limb)| (limb + carry) >> width(index))
+}
+
+/// The lowest bit of the least residue. p is odd.
+#[inline(always)]
+pub fn parity(limbs: [i64; LIMBS]) -> u8 {
+    ((limbs[0] ^ quotient(&limbs)) & 1) as u8
 }
 
 /// The least residue of a number that is within 16p of zero.
 pub fn to_bytes(mut limbs: [i64; LIMBS]) -> [u8; 32] {
-    // Adding 16p makes it positive, and folding the excess back then leaves less than 2p.
-    limbs[0] -= 16 * 19;
-    let excess = carry(&mut limbs) + 16;
-    limbs[0] += 19 * excess;
-    // It is at least p exactly if adding 19 overflows.
-    let mut trial = limbs;
-    trial[0] += 19;
-    limbs[0] += 19 * carry(&mut trial);
-    carry(&mut limbs);
+    let mut carry = 19 * quotient(&limbs);
+    for (index, limb) in limbs.iter_mut().enumerate() {
+        let sum = *limb + carry;
+        (*limb, carry) = (sum & ((1 << width(index)) - 1), sum >> width(index));
+    }
 
     let mut words = [0_u64; 4];
     for (index, limb) in limbs.into_iter().enumerate() {
@@ -82,6 +81,7 @@ mod tests {
             expected[..8].copy_from_slice(&low.to_le_bytes());
             expected[31] &= 0x7f;
             assert_eq!(to_bytes(limbs), expected, "{multiple}p + {offset}");
+            assert_eq!(parity(limbs), expected[0] & 1);
             assert_eq!(to_bytes(from_bytes(&expected)), expected);
         }
     }

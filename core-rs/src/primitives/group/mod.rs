@@ -13,13 +13,22 @@ mod multiply;
 mod point;
 mod roots;
 mod table;
+mod twins;
 
-pub use coding::{Encoded, decode, decode_two, encode, encode_doubled, encode_two};
+pub use coding::{Encoded, decode, decode_all, decode_two, encode, encode_all, encode_doubled, encode_two};
 pub use curve25519_dalek::Scalar;
 pub use point::{GENERATOR, Point};
-pub use table::{Multiplier, Table, vartime_mul_base};
+pub use table::Table;
+pub use twins::{mul_each, two_sums};
+
+use crate::primitives::Secret;
 
 /// The encodings of g^e for each exponent, in constant time.
 pub fn encode_powers(exponents: &[Scalar]) -> Vec<Encoded> {
-    encode_doubled(&exponents.iter().map(|exponent| Point::mul_base(&exponent.div_by_2())).collect::<Vec<_>>())
+    encode_doubled(&Table::generator().mul(&halves(exponents.iter().copied())))
+}
+
+/// The exponents whose powers [`encode_doubled`] encodes as those of the given ones.
+pub fn halves(exponents: impl Iterator<Item = Scalar>) -> Secret<Vec<Scalar>> {
+    Secret::new(exponents.map(|exponent| exponent.div_by_2()).collect())
 }

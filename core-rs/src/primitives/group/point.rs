@@ -2,7 +2,6 @@
 //! come in independent twos, so the lanes of a [`Pair`] serve even a single point.
 
 use std::borrow::Borrow;
-use std::hint::black_box;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
@@ -10,7 +9,6 @@ use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 use super::constants::{GENERATOR_TZ, GENERATOR_XY, TWO_D_AND_TWO};
 use super::field::Pair;
-use super::lanes::Lanes;
 
 /// An element of ristretto255. The curve point that stands for it is (X/Z, Y/Z), and T = X·Y/Z.
 #[derive(Clone, Copy)]
@@ -27,6 +25,8 @@ pub(super) struct Addend([Pair; 2]);
 
 impl Point {
     pub const IDENTITY: Self = Self { xy: Pair::small([0, 1]), tz: Pair::small([0, 1]) };
+
+    pub const RAW_BYTES: usize = 2 * Pair::RAW_BYTES;
 
     /// Two points, from each of their coordinates.
     pub(super) fn two(x: &Pair, y: &Pair, t: &Pair, z: &Pair) -> [Self; 2] {
@@ -67,33 +67,27 @@ impl Point {
         }
     }
 
+    /// The coordinates as they lie in memory, for a job of this same program. They are not fit to send or to hash.
+    pub fn to_raw(&self) -> [u8; Self::RAW_BYTES] {
+        let mut bytes = [0; Self::RAW_BYTES];
+        bytes.as_chunks_mut().0.iter_mut().zip([&self.xy, &self.tz]).for_each(|(bytes, pair)| pair.write_raw(bytes));
+        bytes
+    }
+
+    pub fn from_raw(bytes: &[u8; Self::RAW_BYTES]) -> Self {
+        let halves = bytes.as_chunks().0;
+        Self { xy: Pair::from_raw(&halves[0]), tz: Pair::from_raw(&halves[1]) }
+    }
+
     pub fn is_identity(&self) -> bool {
         *self == Self::IDENTITY
     }
 }
 
 impl Addend {
-    pub const IDENTITY: Self = Self([Pair::ONE, Pair::small([0, 2])]);
-
     #[inline(never)]
     pub fn negated(&self) -> Self {
         Self([self.0[0].swap(), self.0[1].scale([-1, 1])])
-    }
-
-    /// `digit` times a point, from its first `N` multiples. All are read, whatever the digit.
-    #[inline(never)]
-    pub fn look_up<const N: usize>(multiples: &[Self; N], digit: i32) -> Self {
-        let sign = digit >> 31;
-        let magnitude = (digit ^ sign) - sign;
-        // All bits are set just if the two are equal. The barrier keeps the compiler from making a branch of that.
-        let mask = |factor: usize| Lanes::from_bits([((i64::from(magnitude ^ factor as i32) - 1) >> 63) as u64; 2]);
-        let (is_zero, masks): (_, [_; N]) = black_box((mask(0), std::array::from_fn(|index| mask(index + 1))));
-        let gather = |half: usize| {
-            let multiples = multiples.iter().zip(&masks).map(|(multiple, &mask)| (&multiple.0[half], mask));
-            Pair::gather(multiples.chain([(&Self::IDENTITY.0[half], is_zero)]))
-        };
-        let (first, second, is_negative) = (gather(0), gather(1), Choice::from((sign & 1) as u8));
-        Self([first.select(&first.swap(), [is_negative; 2]), second.select(&-second, [is_negative, 0.into()])])
     }
 }
 

@@ -17,14 +17,11 @@ impl Pair {
         self.residues().map(|bytes| bytes.iter().fold(0, |any, byte| any | byte).ct_eq(&0))
     }
 
-    /// An element counts as negative if its least residue is odd.
-    pub fn is_negative(&self) -> [Choice; 2] {
-        self.residues().map(|bytes| Choice::from(bytes[0] & 1))
-    }
-
     #[inline(never)]
     pub fn negate_if(&self, choices: [Choice; 2]) -> Self {
-        self.select(&-*self, choices)
+        let mut negated = *self;
+        negated.negate_in_place_if(choices);
+        negated
     }
 
     pub fn abs(&self) -> Self {

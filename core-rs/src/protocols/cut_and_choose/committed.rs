@@ -85,10 +85,13 @@ impl<'a> Committed<'a> {
         Check::CheckCircuit.require(all_pass)
     }
 
-    /// Fails with `check` unless an opened circuit `passes` it, and reports which circuit that was.
-    pub fn require(&self, opened: &Blueprint, check: Check, passes: bool) -> Result<()> {
-        self.setting.mark(self.family.builder, opened.id.index, Fate::of_check(passes));
-        check.require(passes)
+    /// Fails with `check` unless each opened circuit `passes` it, and reports the first that does not.
+    pub fn require_all(&self, opened: &[Blueprint], check: Check, passes: &[bool]) -> Result<()> {
+        assert_eq!(opened.len(), passes.len());
+        opened.iter().zip(passes).try_for_each(|(circuit, &passes)| {
+            self.setting.mark(self.family.builder, circuit.id.index, Fate::of_check(passes));
+            check.require(passes)
+        })
     }
 
     /// Turns each evaluation circuit's `keys` into labels. The rows are held to its hash when it is evaluated.

@@ -13,10 +13,9 @@ use crate::link::cost::Cost;
 use crate::link::{Link, Step, cost, scalar_bytes};
 use crate::primitives::Secret;
 use crate::primitives::bytes::choice;
-use crate::primitives::group::{self, Encoded, Point, Scalar};
+use crate::primitives::group::{self, GENERATOR, Point, Scalar};
+use crate::tools::powers;
 use crate::{Check, Party, Result};
-
-const BATCH: usize = 128;
 
 /// Making the rows of all circuits.
 pub fn building_cost(shape: Shape, builder: Party) -> Cost {
@@ -24,12 +23,12 @@ pub fn building_cost(shape: Shape, builder: Party) -> Cost {
 }
 
 pub fn checking_cost(shape: Shape, builder: Party, checked: usize) -> Cost {
-    Cost::of(builder.peer(), 0, cost::public_base(2 * shape.inputs(builder))) * checked
+    Cost::of(builder.peer(), 0, cost::fixed_base(2 * shape.inputs(builder))) * checked
 }
 
 /// [`send`] and [`receive`].
 pub fn sending_cost(shape: Shape, builder: Party, evaluated: usize) -> Cost {
-    let wire = Cost::of(builder, 32, 0) + Cost::of(builder.peer(), 0, cost::public_base(1));
+    let wire = Cost::of(builder, 32, 0) + Cost::of(builder.peer(), 0, cost::fixed_base(1));
     wire * shape.inputs(builder) * evaluated + shape.input_rows_cost(builder, evaluated)
 }
 
@@ -39,27 +38,22 @@ fn exponents(blueprint: &Blueprint) -> impl Iterator<Item = [Scalar; 2]> {
     std::iter::repeat_with(move || [prg.scalar(), prg.scalar()])
 }
 
-/// Each circuit's translation rows for the builder's own input wires. If the circuits are the peer's, their seeds
-/// have been opened and nothing here is secret.
-pub async fn rows(link: &Link, blueprints: &[Blueprint], builder: Party, c: &Point) -> Vec<Vec<u8>> {
-    type Method = (fn(&Scalar) -> Point, fn(usize) -> u64);
-    let (power, cost): Method = if builder == link.me() {
-        (Point::mul_base, cost::fixed_base)
-    } else {
-        (group::vartime_mul_base, cost::public_base)
+/// Each circuit's translation rows for the builder's own input wires.
+pub async fn rows(link: &Link, blueprints: &[Blueprint], builder: Party, c: &Point) -> Result<Vec<Vec<u8>>> {
+    let wires = blueprints.first().map_or(0, |blueprint| blueprint.inputs[builder].len());
+    let row = |circuit: usize| {
+        let pairs = exponents(&blueprints[circuit]).take(wires).collect::<Vec<_>>();
+        (GENERATOR, Secret::new(pairs.into_flattened()))
     };
     let mut rows = Vec::with_capacity(blueprints.len());
-    for blueprint in blueprints {
-        let mut exponents = exponents(blueprint);
-        let mut keys = Secret::new(Vec::with_capacity(2 * blueprint.inputs[builder].len()));
-        for wires in blueprint.inputs[builder].chunks(BATCH) {
-            let points = exponents.by_ref().take(wires.len()).flat_map(|[zero, one]| [power(&zero), c - power(&one)]);
-            keys.extend(group::encode_doubled(&Secret::new(points.collect::<Vec<_>>())));
-            link.worked(cost(2 * wires.len())).await;
-        }
-        rows.push(translation::input_rows(blueprint, builder, keys.as_chunks().0));
-    }
-    rows
+    powers::in_rows(link, [blueprints.len(), 2 * wires], row, |circuit, powers| {
+        let mut keys = Secret::new(powers.to_vec());
+        keys.as_chunks_mut().0.iter_mut().for_each(|[_, one]| *one = c - *one);
+        let keys = Secret::new(group::encode_doubled(&keys));
+        rows.push(translation::input_rows(&blueprints[circuit], builder, keys.as_chunks().0));
+    })
+    .await?;
+    Ok(rows)
 }
 
 /// Gives the keys for `input` in the evaluation circuits, each as the logarithm of query / key. `ks` has the k of
@@ -79,23 +73,18 @@ pub async fn send(link: &Link, circuits: &Built<'_>, cut: &Cut, input: &[bool], 
 
 /// The logarithm check: every key that follows from the peer's `queries` must have a row in its circuit.
 pub async fn receive(link: &Link, circuits: &Committed<'_>, cut: &Cut, queries: &[Point]) -> Result<Vec<BuilderInput>> {
-    let mut keys = Vec::with_capacity(cut.evaluated.len());
-    let logarithms = link.receive("key logarithms", cut.evaluated.len() * 32 * queries.len()).await?;
-    for logarithms in logarithms.split(cut.evaluated.len()) {
-        keys.push(vouched_keys(link, queries, &logarithms.scalars()?).await);
-    }
+    let count = cut.evaluated.len();
+    let logarithms = link.receive("key logarithms", count * 32 * queries.len()).await?.scalars()?;
+    let row =
+        |circuit: usize| (GENERATOR, Secret::new(logarithms[circuit * queries.len()..][..queries.len()].to_vec()));
+    let mut keys = Vec::with_capacity(count);
+    powers::in_rows(link, [count, queries.len()], row, |_, ratios| {
+        keys.push(group::encode_doubled(
+            &queries.iter().zip(ratios).map(|(query, ratio)| query - ratio).collect::<Vec<_>>(),
+        ));
+    })
+    .await?;
     let inputs = circuits.receive_input_rows(cut, &keys).await?;
     inputs.iter().try_for_each(|input| Check::InputConsistency.require(input.fits))?;
     Ok(inputs)
-}
-
-async fn vouched_keys(link: &Link, queries: &[Point], logarithms: &[Scalar]) -> Vec<Encoded> {
-    let mut keys = Vec::with_capacity(queries.len());
-    for (queries, logarithms) in queries.chunks(BATCH).zip(logarithms.chunks(BATCH)) {
-        let points =
-            queries.iter().zip(logarithms).map(|(query, logarithm)| query - group::vartime_mul_base(logarithm));
-        keys.extend(group::encode_doubled(&points.collect::<Vec<_>>()));
-        link.worked(cost::public_base(queries.len())).await;
-    }
-    keys
 }

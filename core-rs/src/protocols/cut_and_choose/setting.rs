@@ -91,8 +91,11 @@ impl<'a> Shape<'a> {
     pub fn memory(&self, input_bytes: u64, output_bytes: u64) -> u64 {
         let per_circuit =
             input_bytes * self.schedule.input_bits().total() as u64 + output_bytes * self.outputs() as u64;
-        // A party may garble one batch while it evaluates another.
-        3 * size_of::<Sliced>() as u64 * self.schedule.width() as u64 + (self.circuits as u64 + 4) * per_circuit
+        // A party may garble one batch while it evaluates another, and works on the points of one circuit at a time.
+        let points = 2048 * self.schedule.input_bits().total() as u64;
+        3 * size_of::<Sliced>() as u64 * self.schedule.width() as u64
+            + points
+            + (self.circuits as u64 + 4) * per_circuit
     }
 }
 

@@ -72,11 +72,8 @@ pub async fn own_labels(
     cut: &Cut,
     encoding: &impl Encoding,
 ) -> Result<Vec<Secret<Vec<Block>>>> {
-    let mut labels = Vec::with_capacity(cut.evaluated.len());
-    for &circuit in &cut.evaluated {
-        labels.push(encoding.labels(receiver.decrypt(setting.link, circuit).await?));
-    }
-    Ok(labels)
+    let chosen = receiver.decrypt(setting.link, &cut.evaluated).await?;
+    Ok(chosen.into_iter().map(|chosen| encoding.labels(chosen)).collect())
 }
 
 /// Bob verifies both messages of every wire of the opened circuits. Verifying only the one that he chose would let
@@ -88,9 +85,6 @@ pub async fn check(
     opened: &[Blueprint],
     encoding: &impl Encoding,
 ) -> Result<()> {
-    for blueprint in opened {
-        let matches = receiver.matches(setting.link, &offer(blueprint, encoding.pairs(blueprint))).await;
-        circuits.require(blueprint, Check::OtMessages, matches)?;
-    }
-    Ok(())
+    let offers: Vec<_> = opened.iter().map(|blueprint| offer(blueprint, encoding.pairs(blueprint))).collect();
+    circuits.require_all(opened, Check::OtMessages, &receiver.matches(setting.link, &offers).await?)
 }

@@ -3,7 +3,6 @@
 use super::{queries, sharing};
 use crate::link::Message;
 use crate::ot::naor_pinkas::Receiver;
-use crate::primitives::Secret;
 use crate::primitives::group::Point;
 use crate::protocols::cut_and_choose::committed::{BuilderInput, Evaluated, Vote};
 use crate::protocols::cut_and_choose::{Committed, Cut, Setting, logarithm_keys};
@@ -28,24 +27,23 @@ impl Evaluator<'_> {
         let opened = circuits.receive_seeds(cut).await?;
         let shares = sharing::receive_opened(*setting, &self.sharing, cut).await?;
 
-        let input_rows = logarithm_keys::rows(link, &opened, link.peer(), c).await;
+        let input_rows = logarithm_keys::rows(link, &opened, link.peer(), c).await?;
         let shares_of = |index| &shares[cut.checked.partition_point(|&other| other < index)].values;
         circuits
             .check(&opened, &input_rows, |circuit, zeros| sharing::rows(circuit, zeros, shares_of(circuit.id.index)))
             .await?;
-        for circuit in &opened {
-            let offer = queries::offer(circuit, circuit.label_pairs(link.me()));
-            let matches = self.receiver.matches(link, &offer, &self.answers[circuit.id.index]).await;
-            circuits.require(circuit, Check::OtMessages, matches)?;
-        }
+        let offers: Vec<_> =
+            opened.iter().map(|circuit| queries::offer(circuit, circuit.label_pairs(link.me()))).collect();
+        circuits.require_all(
+            &opened,
+            Check::OtMessages,
+            &self.receiver.matches(link, &offers, &self.answers).await?,
+        )?;
         Ok(shares)
     }
 
     pub async fn evaluate(&self, theirs: Vec<BuilderInput>) -> Result<Vec<Vote<32>>> {
-        let mut mine = Vec::with_capacity(theirs.len());
-        for &index in &self.cut.evaluated {
-            mine.push(Secret::new(self.receiver.decrypt(self.setting.link, index, &self.answers[index]).await?));
-        }
+        let mine = self.receiver.decrypt(self.setting.link, &self.cut.evaluated, &self.answers).await?;
         let evaluated =
             self.circuits.evaluate(&self.cut, theirs, mine, sharing::rows_bytes(self.setting.shape)).await?;
         Ok(evaluated.iter().map(Evaluated::vote).collect())

@@ -80,7 +80,7 @@ pub(super) async fn compute(
 
     // 3. Garble, and commit.
     setting.phase(BUILDING).await;
-    let input_rows = logarithm_keys::rows(link, &own.blueprints, me, receiver.c()).await;
+    let input_rows = logarithm_keys::rows(link, &own.blueprints, me, receiver.c()).await?;
     let committing = own.commit(input_rows, |circuit, zeros| {
         sharing::rows(circuit, zeros, &sharing::shares(setting, &dealer, circuit.id.index))
     });
@@ -113,7 +113,7 @@ pub(super) async fn compute(
 
     // 8. A bit stands if each party has recovered the other's secret for it.
     setting.phase(OUTPUT).await;
-    let recovered = output::recover(setting, &evaluator.sharing, &opened, &votes).await;
+    let recovered = output::recover(setting, &evaluator.sharing, &opened, &votes).await?;
     let bits = output::determine(setting, &dealer, &recovered.secrets).await?;
     let agreement = recovered.agreement(&votes, &bits);
     Ok((bits, agreement))

@@ -3,14 +3,14 @@
 use subtle::{Choice, ConditionallySelectable};
 
 use super::sharing;
-use crate::link::{Stage, Step, cost};
+use crate::link::{Stage, Step};
 use crate::primitives::bytes::{choice, select, xor};
-use crate::primitives::group::Scalar;
+use crate::primitives::group::{GENERATOR, Scalar};
 use crate::primitives::{Digest, Secret};
 use crate::protocols::cut_and_choose::Setting;
 use crate::protocols::cut_and_choose::committed::Vote;
 use crate::tools::feldman::{Commitments, Dealer, Shares};
-use crate::tools::{equality, polynomial};
+use crate::tools::{equality, polynomial, powers};
 use crate::{Check, Party, Result};
 
 pub struct Recovered {
@@ -37,32 +37,42 @@ pub async fn recover(
     commitments: &Commitments,
     opened: &[Shares],
     votes: &[Vote<32>],
-) -> Recovered {
-    const BATCH: usize = 128;
+) -> Result<Recovered> {
     let mut prg = setting.link.prg();
     let mut secrets = Secret::new((0..sharing::secrets(setting.shape)).map(|_| prg.scalar()).collect::<Vec<_>>());
     let mut valid = vec![choice(true); votes.len()];
-    for (vote, valid) in votes.iter().zip(&mut valid) {
-        let holders: Vec<_> = opened.iter().map(|shares| shares.holder).chain([vote.index]).collect();
-        let weights = polynomial::lagrange_weights(&holders);
-        let mut pairs = (0..).map(|wire| [2 * wire, 2 * wire + 1]);
-        for wires in vote.wires.chunks(BATCH) {
-            for (&(bit, share), [zero, one]) in wires.iter().zip(pairs.by_ref()) {
-                let bit = choice(bit);
-                let known = opened
-                    .iter()
-                    .map(|shares| Scalar::conditional_select(&shares.values[zero], &shares.values[one], bit));
-                let shares = known.chain([Scalar::from_bytes_mod_order(share)]);
-                let guess = shares.zip(&weights).map(|(share, weight)| share * weight).sum();
-                let is_secret = commitments.is_secret([zero, one], bit, &guess);
-                secrets[zero].conditional_assign(&guess, is_secret & !bit);
-                secrets[one].conditional_assign(&guess, is_secret & bit);
-                *valid &= is_secret;
-            }
-            setting.link.worked(cost::fixed_base(wires.len())).await;
-        }
+    let mut guesses = Vec::with_capacity(votes.len());
+    for vote in votes {
+        guesses.push(interpolate(opened, vote));
+        setting.link.worked(0).await;
     }
-    Recovered { secrets, valid }
+    let row = |vote: usize| (GENERATOR, guesses[vote].clone());
+    powers::in_rows(setting.link, [votes.len(), setting.shape.outputs()], row, |vote, powers| {
+        for (wire, ((&(bit, _), guess), power)) in
+            votes[vote].wires.iter().zip(guesses[vote].iter()).zip(powers).enumerate()
+        {
+            let (bit, [zero, one]) = (choice(bit), [2 * wire, 2 * wire + 1]);
+            let is_secret = commitments.is_power_of_secret([zero, one], bit, power);
+            secrets[zero].conditional_assign(guess, is_secret & !bit);
+            secrets[one].conditional_assign(guess, is_secret & bit);
+            valid[vote] &= is_secret;
+        }
+    })
+    .await?;
+    Ok(Recovered { secrets, valid })
+}
+
+/// For each wire, the secret that this vote's share gives together with the opened shares for its bit.
+fn interpolate(opened: &[Shares], vote: &Vote<32>) -> Secret<Vec<Scalar>> {
+    let holders: Vec<_> = opened.iter().map(|shares| shares.holder).chain([vote.index]).collect();
+    let weights = polynomial::lagrange_weights(&holders);
+    let secret = |(wire, &(bit, share)): (usize, &(bool, [u8; 32]))| {
+        let known = opened
+            .iter()
+            .map(|shares| select(&[0, 1].map(|side| shares.values[2 * wire + side].to_bytes()), choice(bit)));
+        polynomial::weighted_sum(&weights, known.chain([share]))
+    };
+    Secret::new(vote.wires.iter().enumerate().map(secret).collect())
 }
 
 /// The output bits: for each wire, the value for which both parties hold both secrets.

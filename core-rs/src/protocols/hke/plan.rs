@@ -2,7 +2,7 @@
 
 use super::sharing;
 use crate::Party;
-use crate::link::cost::{Cost, coding, fixed_base, public_base};
+use crate::link::cost::{Cost, coding, fixed_base, terms};
 use crate::ot::naor_pinkas;
 use crate::primitives::group::Point;
 use crate::protocols::PhasePlan;
@@ -33,8 +33,7 @@ pub fn phases(shape: Shape, queries: Cost) -> [PhasePlan; 8] {
         both(BUILDING, &|party| logarithm_keys::building_cost(shape, party) + shape.commit_cost(party)),
         both(COIN_TOSS, &|party| Cost::of(party, coin_toss::BYTES as u64, 0)),
         both(CHECKING, &|party| {
-            let shares =
-                Cost::of(party, 32, 0) * sharing::secrets(shape) * half + coefficients(work(party, public_base(1)));
+            let shares = Cost::of(party, 32, 0) * sharing::secrets(shape) * half + coefficients(work(party, terms(1)));
             shape.check_cost(party, half) + logarithm_keys::checking_cost(shape, party, half) + shares + reading(party)
         }),
         both(CONSISTENCY, &|party| logarithm_keys::sending_cost(shape, party, half)),

@@ -44,7 +44,7 @@ pub(super) fn offer(blueprint: &Blueprint, messages: LabelPairs) -> Offer {
 pub(super) async fn send_answers(link: &Link, sender: &Sender, circuits: &Built<'_>) -> Result<()> {
     let offer = |circuit: &Blueprint| offer(circuit, circuit.offered(link, circuit.label_pairs(link.peer())));
     let offers: Vec<_> = circuits.blueprints.iter().map(offer).collect();
-    link.send("query answers", &sender.answer(link, &offers).await.concat()).await
+    link.send("query answers", &sender.answer(link, &offers).await?).await
 }
 
 pub(super) async fn receive_answers(Setting { link, shape, .. }: Setting<'_>) -> Result<Vec<Message>> {

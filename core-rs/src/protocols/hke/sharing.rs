@@ -38,7 +38,7 @@ pub fn shares(setting: Setting, dealer: &Dealer, index: usize) -> Secret<Vec<Sca
 }
 
 pub async fn commit(Setting { link, .. }: Setting<'_>, dealer: &Dealer) -> Result<()> {
-    link.send("share commitments", &dealer.commit(link).await).await
+    link.send("share commitments", &dealer.commit(link).await?).await
 }
 
 pub async fn receive_commitments(Setting { link, shape, .. }: Setting<'_>) -> Result<Commitments> {

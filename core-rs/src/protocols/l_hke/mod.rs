@@ -81,7 +81,7 @@ impl OneSided for LHke {
 
         // 3. Garble, and commit.
         main.phase(BUILDING).await;
-        let input_rows = logarithm_keys::rows(link, &circuits.blueprints, Party::Alice, queries.c()).await;
+        let input_rows = logarithm_keys::rows(link, &circuits.blueprints, Party::Alice, queries.c()).await?;
         circuits.commit(input_rows, |circuit, zeros| labels.rows(circuit, zeros)).await?;
 
         // 4. Bob names the cut and shows his tokens.
@@ -150,7 +150,7 @@ impl OneSided for LHke {
 
         main.phase(CHECKING).await;
         let opened = circuits.receive_seeds(&cut).await?;
-        let input_rows = logarithm_keys::rows(link, &opened, Party::Alice, &c).await;
+        let input_rows = logarithm_keys::rows(link, &opened, Party::Alice, &c).await?;
         circuits.check(&opened, &input_rows, |circuit, zeros| labels.rows(circuit, zeros)).await?;
         transfer::check(main, &receiver, &circuits, &opened, &Plain).await?;
 

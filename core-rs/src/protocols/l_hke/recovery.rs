@@ -37,5 +37,5 @@ pub async fn open_delta(link: &Link, queries: &Receiver, first_wire: usize) -> R
 pub async fn check_delta(link: &Link, queries: &Sender, first_wire: usize, delta: &[bool]) -> Result<()> {
     let openings = link.receive("query openings", 32 * delta.len()).await?.scalars()?;
     let mut wires = (first_wire..).zip(&openings).zip(delta);
-    Check::RecoveryInput.require(wires.all(|((wire, k), &bit)| queries.vartime_opens_to(wire, k, bit)))
+    Check::RecoveryInput.require(wires.all(|((wire, k), &bit)| queries.opens_to(wire, k, bit)))
 }

@@ -73,7 +73,7 @@ async fn send_naor_pinkas(link: &Link, pairs: &[u8]) -> Result<()> {
     let queries = link.receive("transfer queries", naor_pinkas::query_bytes(messages.len())).await?;
     let sender = naor_pinkas::Sender::new(link, link.domain(), c, &queries).await?;
     let offer = naor_pinkas::Offer { index: 0, r: Secret::new(link.prg().scalar()), messages };
-    link.send("transfer answers", &sender.answer(link, &[offer]).await.concat()).await
+    link.send("transfer answers", &sender.answer(link, &[offer]).await?).await
 }
 
 async fn receive_naor_pinkas(link: &Link, choices: &[bool]) -> Result<Bytes> {
@@ -81,7 +81,8 @@ async fn receive_naor_pinkas(link: &Link, choices: &[bool]) -> Result<Bytes> {
     let (receiver, queries) = naor_pinkas::Receiver::new(link, link.domain(), &setup, choices).await?;
     link.send("transfer queries", &queries).await?;
     let answer = link.receive("transfer answers", naor_pinkas::answer_bytes(choices.len())).await?;
-    Ok(Bytes::new(receiver.decrypt(link, 0, &answer).await?.into_iter().flat_map(Block::to_bytes).collect()))
+    let messages = receiver.decrypt(link, &[0], &[answer]).await?;
+    Ok(Bytes::new(messages[0].iter().flat_map(|message| message.to_bytes()).collect()))
 }
 
 impl Prepared for Base {
@@ -97,7 +98,7 @@ impl Prepared for Base {
             Method::NaorPinkasStandard => (naor_pinkas_standard::cost(sender, count) + messages, 1),
             _ => (base::cost(sender, count) + messages, 1 + u32::from(form != Form::Random)),
         };
-        super::plan(vec![PhasePlan::new(TRANSFER, cost)], rounds, 1024 * count as u64)
+        super::plan(vec![PhasePlan::new(TRANSFER, cost)], rounds, 3072 * count as u64)
     }
 
     fn run<'a>(&'a self, link: &'a Link, _: &'a [bool]) -> Role<'a> {

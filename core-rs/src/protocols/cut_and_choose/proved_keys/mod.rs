@@ -22,7 +22,6 @@ use crate::primitives::Domain;
 use crate::primitives::group::{GENERATOR, Point, Scalar};
 use crate::tools::dh_proof::{self, Claim, Tuple};
 
-const BATCH: usize = 128;
 const PROOF_BYTES: usize = dh_proof::bytes(1, 2);
 
 pub fn announcing_cost(wires: usize) -> Cost {
@@ -47,7 +46,7 @@ pub fn proof_cost(wires: usize, evaluated: usize) -> Cost {
 }
 
 fn folding_work(circuits: usize) -> u64 {
-    cost::coding(circuits) + cost::public_base(circuits)
+    cost::coding(circuits) + cost::terms(circuits)
 }
 
 /// A circuit's r_j, which opening it reveals.

@@ -2,14 +2,15 @@
 
 use subtle::ConditionallySelectable;
 
-use super::{BATCH, circuit_exponent, claim};
+use super::{circuit_exponent, claim};
 use crate::garble::{Blueprint, translation};
-use crate::link::{Link, Step, cost};
+use crate::link::{Link, Step};
 use crate::primitives::bytes::{choice, select};
-use crate::primitives::group::{self, Encoded, Point, Scalar};
+use crate::primitives::group::{self, Encoded, GENERATOR, Point, Scalar, Table};
 use crate::primitives::{Domain, Secret};
 use crate::protocols::cut_and_choose::{Built, Cut};
 use crate::tools::folding::Weights;
+use crate::tools::powers;
 use crate::{Party, Result};
 
 pub struct Prover<'a> {
@@ -38,8 +39,8 @@ impl<'a> Prover<'a> {
         let mut prg = link.prg();
         let exponents = Secret::new((0..2 * input.len()).map(|_| prg.scalar()).collect::<Vec<_>>());
         let mut prover = Self { link, input, domain: super::domain(link), exponents, shown: Secret::default() };
-        let points = prover.powers(&Scalar::ONE).await;
-        prover.send("wire commitments", points.as_flattened()).await?;
+        let points = prover.powers(&[Scalar::ONE]).await?;
+        prover.send("wire commitments", points[0].as_flattened()).await?;
         Ok(prover)
     }
 
@@ -47,11 +48,7 @@ impl<'a> Prover<'a> {
     pub async fn commit(&mut self, blueprints: &[Blueprint]) -> Result<Keys> {
         let exponents = Secret::new(blueprints.iter().map(circuit_exponent).collect::<Vec<_>>());
         self.send("circuit commitments", group::encode_powers(&exponents).as_flattened()).await?;
-        let mut keys = Vec::with_capacity(blueprints.len());
-        for r in exponents.iter() {
-            keys.push(self.powers(r).await);
-        }
-        Ok(Keys(keys))
+        self.powers(&exponents).await.map(Keys)
     }
 
     /// Gives the keys for her input in the evaluation circuits.
@@ -76,21 +73,21 @@ impl<'a> Prover<'a> {
         let circuit_point = Point::mul_base(&r);
         let mut proofs = Vec::new();
         for (wire, (a, &bit)) in self.exponents.as_chunks::<2>().0.iter().zip(self.input).enumerate() {
-            let key = Point::mul_base(&(Scalar::conditional_select(&a[0], &a[1], choice(bit)) * *r));
-            let claim = claim(&self.domain, wire, a.each_ref().map(Point::mul_base), circuit_point, key);
+            let key = Scalar::conditional_select(&a[0], &a[1], choice(bit)) * *r;
+            let points = Table::generator().mul(&[a[0], a[1], key]);
+            let claim = claim(&self.domain, wire, [points[0], points[1]], circuit_point, points[2]);
             proofs.extend(claim.prove(self.link, &[!bit, bit], a).await);
         }
         self.link.send("consistency proofs", &proofs).await
     }
 
-    /// Every g^(a_i^b · r).
-    async fn powers(&self, r: &Scalar) -> Secret<Vec<Encoded>> {
-        let mut powers = Secret::new(Vec::with_capacity(self.exponents.len()));
-        for exponents in self.exponents.chunks(BATCH) {
-            powers.extend(group::encode_powers(&Secret::new(exponents.iter().map(|a| a * r).collect::<Vec<_>>())));
-            self.link.worked(cost::fixed_base(exponents.len())).await;
-        }
-        powers
+    /// For each r, every g^(a_i^b · r).
+    async fn powers(&self, factors: &[Scalar]) -> Result<Vec<Secret<Vec<Encoded>>>> {
+        let (halves, mut encoded) = (group::halves(factors.iter().copied()), Vec::with_capacity(factors.len()));
+        let row = |row: usize| (GENERATOR, Secret::new(self.exponents.iter().map(|a| a * halves[row]).collect()));
+        let encode = |_, powers: &[Point]| encoded.push(Secret::new(group::encode_doubled(powers)));
+        powers::in_rows(self.link, [factors.len(), self.exponents.len()], row, encode).await?;
+        Ok(encoded)
     }
 
     async fn send(&mut self, name: &'static str, points: &[u8]) -> Result<()> {

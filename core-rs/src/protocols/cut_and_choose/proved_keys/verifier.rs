@@ -2,12 +2,13 @@
 
 use super::{PROOF_BYTES, circuit_exponent, claim, folding_work};
 use crate::garble::{Blueprint, translation};
-use crate::link::{Link, Message, cost};
+use crate::link::{Link, Message};
 use crate::primitives::Domain;
-use crate::primitives::group::{self, Multiplier, Point};
+use crate::primitives::group::{self, Point, Table};
 use crate::protocols::cut_and_choose::committed::BuilderInput;
 use crate::protocols::cut_and_choose::{Committed, Cut};
 use crate::tools::folding::Weights;
+use crate::tools::powers;
 use crate::{Check, Party, Result};
 
 pub struct Verifier<'a> {
@@ -36,30 +37,31 @@ impl<'a> Verifier<'a> {
 
     pub async fn receive_commitments(&mut self, circuits: usize) -> Result<Commitments> {
         let message = self.receive_points("circuit commitments", circuits).await?;
-        (0..circuits).map(|index| message.point(index)).collect::<Result<_>>().map(Commitments)
+        group::decode_all(message.arrays()).map(Commitments).ok_or_else(|| message.invalid_point())
     }
 
     /// The input rows that the opened circuits must have.
     pub async fn rows(&self, commitments: &Commitments, opened: &[Blueprint]) -> Result<Vec<Vec<u8>>> {
-        let mut halves = Vec::with_capacity(opened.len());
-        for blueprint in opened {
-            let r = circuit_exponent(blueprint);
-            Check::KeyCommitment.require(group::vartime_mul_base(&r) == commitments.0[blueprint.id.index])?;
-            halves.push(r.div_by_2());
+        let exponents: Vec<_> = opened.iter().map(circuit_exponent).collect();
+        for (blueprint, power) in opened.iter().zip(Table::generator().mul(&exponents).iter()) {
+            Check::KeyCommitment.require(*power == commitments.0[blueprint.id.index])?;
         }
-        // Wire by wire, so that one table for a point serves all circuits.
-        let mut keys = vec![Vec::with_capacity(self.wires.len()); opened.len()];
-        for points in &self.wires {
-            let [zero, one] = points.map(|point| Multiplier::new(&point, opened.len()));
-            let halved: Vec<_> =
-                halves.iter().flat_map(|half| [zero.vartime_mul(half), one.vartime_mul(half)]).collect();
-            keys.iter_mut().zip(group::encode_doubled(&halved).as_chunks().0).for_each(|(keys, pair)| keys.push(*pair));
-            self.link.worked(cost::fixed_base(halved.len())).await;
-        }
+        // Point by point, so that one table serves all circuits.
+        let (points, halves) = (self.wires.as_flattened(), group::halves(exponents.into_iter()));
+        let mut keys = vec![Vec::with_capacity(points.len()); opened.len()];
+        powers::in_rows(
+            self.link,
+            [points.len(), opened.len()],
+            |row| (points[row], halves.clone()),
+            |_, powers| {
+                keys.iter_mut().zip(group::encode_doubled(powers)).for_each(|(keys, key)| keys.push(key));
+            },
+        )
+        .await?;
         Ok(opened
             .iter()
             .zip(keys)
-            .map(|(blueprint, keys)| translation::input_rows(blueprint, Party::Alice, &keys))
+            .map(|(blueprint, keys)| translation::input_rows(blueprint, Party::Alice, keys.as_chunks().0))
             .collect())
     }
 
@@ -83,10 +85,11 @@ impl<'a> Verifier<'a> {
         let weights = Weights::new(&self.domain, self.shown.len());
         let circuit_point = weights.vartime_fold(&self.shown);
         for (wire, (&points, proof)) in self.wires.iter().zip(proofs.split(self.wires.len())).enumerate() {
-            let keys = self.shown_keys.iter().map(|keys| keys.point(wire)).collect::<Result<Vec<_>>>()?;
+            let keys: Vec<_> = self.shown_keys.iter().map(|keys| keys.arrays()[wire]).collect();
+            let keys = group::decode_all(&keys).ok_or_else(|| self.shown_keys[0].invalid_point())?;
             let claim = claim(&self.domain, wire, points, circuit_point, weights.vartime_fold(&keys));
             self.link.worked(folding_work(keys.len())).await;
-            Check::InputConsistency.require(claim.vartime_verify(self.link, &proof).await?)?;
+            Check::InputConsistency.require(claim.verify(self.link, &proof).await?)?;
         }
         Ok(())
     }
