@@ -24,7 +24,13 @@ function buildModule(folder, features) {
   const env = { ...process.env, RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined };
   run('wasm-pack', ['build', 'wasm', ...output, '--', ...cargo], { env });
   const module = join(folder, 'core_bg.wasm');
-  runPackage('binaryen', 'wasm-opt', ['-O2', '--strip-debug', '--strip-producers', module, '-o', module]);
+  // With no more inlining, and with functions of one kind side by side, it compresses better.
+  const small = [
+    '--one-caller-inline-max-function-size=0',
+    '--flexible-inline-max-function-size=0',
+    '--reorder-functions-by-name',
+  ];
+  runPackage('binaryen', 'wasm-opt', ['-O2', ...small, '--strip-debug', '--strip-producers', module, '-o', module]);
   return module;
 }
 

@@ -13,7 +13,7 @@ const IV: [u32; 4] = [0x6a09_e667, 0xbb67_ae85, 0x3c6e_f372, 0xa54f_f53a];
 const FLAGS: u32 = 0b1_1011;
 const PERMUTATION: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
 
-/// The 64 bytes of output of each lane.
+/// The four blocks of output, each for the four lanes.
 type Outputs = [[Block; 4]; 4];
 
 /// Not a loop over its halves: the compiler leaves that rolled, and picks each rotation while it runs.
@@ -46,18 +46,32 @@ fn round(state: &mut [Block; 16], message: &[Block; 16], order: [usize; 16]) -> 
     from_fn(|place| order[PERMUTATION[place]])
 }
 
-/// Vector w of `message` has word w of each lane's message, which is `length` bytes long.
+/// Vector w of `message` has word w of each lane's message, which is `length` bytes long. Only the first `blocks` of
+/// each output are sure to be set.
 #[inline(never)]
-fn compress(key: &[u32; 8], message: &[Block; 16], length: usize, counters: Block) -> Outputs {
+fn compress(key: &[u32; 8], message: &[Block; 16], length: usize, counters: Block, blocks: usize) -> Outputs {
     Operation::HashBlock.count(4);
-    let mut state: [Block; 16] = from_fn(|word| match word {
-        0..8 => Block::splat_word(key[word]),
-        8..12 => Block::splat_word(IV[word - 8]),
-        12 => counters,
-        13 => Block::ZERO,
-        14 => Block::splat_word(length as u32),
-        _ => Block::splat_word(FLAGS),
-    });
+    // Spelled out, here and below, since the compiler leaves loops rolled and their vectors in memory.
+    let [k0, k1, k2, k3, k4, k5, k6, k7] = *key;
+    let word = Block::splat_word;
+    let mut state = [
+        word(k0),
+        word(k1),
+        word(k2),
+        word(k3),
+        word(k4),
+        word(k5),
+        word(k6),
+        word(k7),
+        word(IV[0]),
+        word(IV[1]),
+        word(IV[2]),
+        word(IV[3]),
+        counters,
+        Block::ZERO,
+        word(length as u32),
+        word(FLAGS),
+    ];
     let order = round(&mut state, message, from_fn(|place| place));
     let order = round(&mut state, message, order);
     let order = round(&mut state, message, order);
@@ -66,13 +80,12 @@ fn compress(key: &[u32; 8], message: &[Block; 16], length: usize, counters: Bloc
     let order = round(&mut state, message, order);
     round(&mut state, message, order);
 
-    let mut outputs = Outputs::default();
-    for quarter in 0..4 {
-        let words = from_fn(|i| match 4 * quarter + i {
-            word @ 0..8 => state[word] ^ state[word + 8],
-            word => state[word] ^ Block::splat_word(key[word - 8]),
-        });
-        outputs.iter_mut().zip(transpose::words(words)).for_each(|(lane, block)| lane[quarter] = block);
+    let [s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, s12, s13, s14, s15] = state;
+    let mut outputs = [transpose::words([s0 ^ s8, s1 ^ s9, s2 ^ s10, s3 ^ s11]); 4];
+    if blocks > 1 {
+        outputs[1] = transpose::words([s4 ^ s12, s5 ^ s13, s6 ^ s14, s7 ^ s15]);
+        outputs[2] = transpose::words([s8 ^ word(k0), s9 ^ word(k1), s10 ^ word(k2), s11 ^ word(k3)]);
+        outputs[3] = transpose::words([s12 ^ word(k4), s13 ^ word(k5), s14 ^ word(k6), s15 ^ word(k7)]);
     }
     outputs
 }
@@ -100,8 +113,8 @@ impl Stream {
     pub fn piece(&self, index: usize) -> [Block; Self::PIECE_BLOCKS] {
         let message = from_fn(|word| self.message.get(word).map_or(Block::ZERO, |&word| Block::splat_word(word)));
         let counters = Block::from_words(from_fn(|lane| (4 * index + lane) as u32));
-        let outputs = compress(&self.key, &message, size_of_val(&self.message), counters);
-        from_fn(|block| outputs[block / 4][block % 4])
+        let outputs = compress(&self.key, &message, size_of_val(&self.message), counters, 4);
+        from_fn(|block| outputs[block % 4][block / 4])
     }
 }
 
@@ -121,8 +134,8 @@ impl Oracle {
     ) -> Vec<[Block; OUT]> {
         let mut hashes = Vec::with_capacity(count + 3);
         for first in (0..count).step_by(4) {
-            let outputs = self.hash_four(from_fn(|lane| query((first + lane).min(count - 1))), 0);
-            hashes.extend(outputs.iter().map(|output| from_fn(|block| output[block])));
+            let outputs = self.hash_four(from_fn(|lane| query((first + lane).min(count - 1))), 0, OUT);
+            hashes.extend((0..4).map(|lane| from_fn(|block| outputs[block][lane])));
         }
         hashes.truncate(count);
         hashes
@@ -134,9 +147,15 @@ impl Oracle {
         for (group, pads) in pads.chunks_mut(4 * length).enumerate() {
             let queries = from_fn(|lane| query((4 * group + lane).min(count - 1)));
             for start in (0..length).step_by(64) {
-                let outputs = self.hash_four(queries, start / 64);
-                for (pad, output) in pads.chunks_mut(length).zip(&outputs) {
-                    for (part, block) in pad[start..].chunks_mut(Block::BYTES).zip(output) {
+                let outputs = self.hash_four(queries, start / 64, (length - start).div_ceil(Block::BYTES));
+                if let (Block::BYTES, [a, b, c, d]) = (length, pads.as_chunks_mut().0) {
+                    [*a, *b, *c, *d] = outputs[0].map(Block::to_bytes);
+                    continue;
+                }
+                for (lane, pad) in pads.chunks_mut(length).enumerate() {
+                    for (part, block) in
+                        pad[start..].chunks_mut(Block::BYTES).zip(outputs.iter().map(|block| block[lane]))
+                    {
                         match part.as_chunks_mut().0 {
                             [whole] => *whole = block.to_bytes(),
                             _ => part.iter_mut().zip(block.to_bytes()).for_each(|(byte, from)| *byte = from),
@@ -148,13 +167,13 @@ impl Oracle {
     }
 
     #[inline(always)]
-    fn hash_four<const IN: usize>(&self, queries: [(u64, [Block; IN]); 4], counter: usize) -> Outputs {
+    fn hash_four<const IN: usize>(&self, queries: [(u64, [Block; IN]); 4], counter: usize, blocks: usize) -> Outputs {
         let mut message = [Block::ZERO; 16];
         let quarters = message.as_chunks_mut().0;
         quarters[0] = transpose::words(from_fn(|lane| Block::from_u128(queries[lane].0.into())));
         for (block, quarter) in quarters[1..=IN].iter_mut().enumerate() {
             *quarter = transpose::words(from_fn(|lane| queries[lane].1[block]));
         }
-        compress(&self.0, &message, Block::BYTES * (1 + IN), Block::splat_word(counter as u32))
+        compress(&self.0, &message, Block::BYTES * (1 + IN), Block::splat_word(counter as u32), blocks)
     }
 }

@@ -44,7 +44,9 @@ fn hash(coefficients: &[u8], bits: usize, rows: &[Block]) -> Secret<Vec<Block>> 
         let mut sums = Secret::new([Block::ZERO; 256 * PASS_BYTES]);
         let sums = sums.as_chunks_mut::<256>().0;
         for (&row, bytes) in rows.iter().zip(coefficients[PASS_BYTES * pass..].windows(PASS_BYTES)) {
-            sums.iter_mut().zip(bytes).for_each(|(sums, &byte)| sums[usize::from(byte)] ^= row);
+            for byte in 0..PASS_BYTES {
+                sums[byte][usize::from(bytes[byte])] ^= row;
+            }
         }
         for (sums, hash) in sums.iter_mut().zip(hash.chunks_mut(8)) {
             for bit in (0..8).rev() {

@@ -36,6 +36,20 @@ macro_rules! for_each_limb {
     ($index:ident in $($value:literal)* => $body:expr) => {{ $({ let $index: usize = $value; $body; })* }};
 }
 
+/// A loop over [`Constants::steps`], written out.
+macro_rules! for_each_step {
+    ($index:ident in $constants:ident => $body:expr) => {
+        'steps: {
+            for_each_limb!($index in 0 1 2 3 4 5 => {
+                if $index == $constants.steps {
+                    break 'steps;
+                }
+                $body
+            })
+        }
+    };
+}
+
 /// For each limb, its [`rounder`] and 2^23 places more. Added to a limb of size 2, it leaves a word of 24 bits.
 static BIASES: [f64; LIMBS] = {
     let mut biases = [0.0; LIMBS];
@@ -254,15 +268,16 @@ impl Pair {
         let (constants, mut columns) = (constants(), [Lanes::ZERO; LIMBS]);
         let wrapped = wrapped(&self.limbs, constants);
         // Columns 2m and 2m + 1, whose terms come in equal twos on either side of limb m.
-        for (m, columns) in columns.as_chunks_mut::<2>().0.iter_mut().enumerate().take(constants.steps) {
+        for_each_step!(m in constants => {
             let around = |offset: isize| wrapped[(LIMBS + m).wrapping_add_signed(offset)];
             let (mut even, mut odd) = (Lanes::ZERO, around(0) * around(1));
             for_each_limb!(step in 1 2 3 4 5 => {
                 let step = step as isize;
                 (even, odd) = (even + around(-step) * around(step), odd + around(-step) * around(step + 1))
             });
-            *columns = [even + even + around(0) * around(0) + around(-6) * around(6), odd + odd];
-        }
+            columns[2 * m] = even + even + around(0) * around(0) + around(-6) * around(6);
+            columns[2 * m + 1] = odd + odd
+        });
         carry(columns, constants)
     }
 }
@@ -287,10 +302,10 @@ fn columns(a: &[Lanes; LIMBS], b: &[Lanes; LIMBS], constants: &Constants) -> [La
     let (b, mut columns) = (wrapped(b, constants), [Lanes::ZERO; LIMBS]);
     for_each_limb!(first in 0 4 8 => {
         let mut sums = [Lanes::ZERO; 4];
-        for (step, &[even, odd]) in a.as_chunks().0.iter().enumerate().take(constants.steps) {
-            let b = &b[LIMBS + first - 2 * step - 1..];
-            for_each_limb!(k in 0 1 2 3 => sums[k] = sums[k] + even * b[k + 1] + odd * b[k]);
-        }
+        for_each_step!(step in constants => {
+            let (even, odd, b) = (a[2 * step], a[2 * step + 1], &b[LIMBS + first - 2 * step - 1..]);
+            for_each_limb!(k in 0 1 2 3 => sums[k] = sums[k] + even * b[k + 1] + odd * b[k])
+        });
         columns[first..][..4].copy_from_slice(&sums)
     });
     columns
