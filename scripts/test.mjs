@@ -1,11 +1,13 @@
 // Runs every test. Given arguments, it runs only Vitest, with them: `npm test -- relay`.
 import './build.mjs';
 import { ensureChromium } from './browser.mjs';
+import { ensureEmscripten } from './emscripten.mjs';
 import { run, runPackage, say } from './shell.mjs';
 import { ensureToolchain } from './toolchain.mjs';
 
 const filters = process.argv.slice(2);
 process.env.CHROMIUM_PATH = await ensureChromium();
+process.env.EMCC = ensureEmscripten();
 
 if (filters.length === 0) {
   ensureToolchain();

@@ -10,7 +10,9 @@ const OLDEST_RUST = 89;
 const CONDA_RUST = '1.96.0';
 const WASM_PACK = '0.14.0';
 
-const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'cutchoose');
+export const CONDAS = ['micromamba', 'mamba', 'conda'];
+
+export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'cutchoose');
 const condaPrefix = join(cache, `rust-${CONDA_RUST}`);
 
 /** @param {string} folder */
@@ -32,24 +34,25 @@ function useCondaRust() {
   return rustIsReady();
 }
 
+/**
+ * @param {string} conda
+ * @param {string} prefix
+ * @param {string[]} packages
+ */
+export function createEnvironment(conda, prefix, packages) {
+  if (!ask(conda, ['--version'])) return false;
+  // An interrupted installation leaves a folder that conda refuses to use.
+  rmSync(prefix, { recursive: true, force: true });
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  return attempt(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages]);
+}
+
 /** @param {string} conda */
 function installWithConda(conda) {
   if (!ask(conda, ['--version'])) return false;
   say(`installing Rust ${CONDA_RUST} and wasm-pack from conda-forge into ${condaPrefix}`);
-  // An interrupted installation leaves a folder that conda refuses to use.
-  rmSync(condaPrefix, { recursive: true, force: true });
   const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, `wasm-pack=${WASM_PACK}`];
-  const args = [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    condaPrefix,
-    '--override-channels',
-    '--channel',
-    'conda-forge',
-  ];
-  return attempt(conda, [...args, ...packages]) && useCondaRust();
+  return createEnvironment(conda, condaPrefix, packages) && useCondaRust();
 }
 
 function installWithRustup() {
@@ -73,7 +76,7 @@ export function ensureToolchain() {
     (existsSync(condaPrefix) && useCondaRust()) ||
     installWithConda('micromamba') ||
     installWithRustup() ||
-    ['mamba', 'conda'].some(installWithConda);
+    CONDAS.slice(1).some(installWithConda);
   if (!ready) {
     fail(
       `building needs Rust 1.${OLDEST_RUST} or later with the ${TARGET} target. Install rustup (https://rustup.rs), then try again.`,

@@ -26,8 +26,20 @@ test('the packed tarball installs, runs, type-checks and serves its page, with n
     'cheat.mjs': 'yao: fooled\nlp-2010: caught by check-circuit',
     'transfer.mjs': 'south at dawn',
     'millionaires.mjs': 'Alice has more: true',
+    'auction.mjs': 'Bid 1 wins, and pays 310',
+    'edit-distance.mjs': 'kitten to sitting: 3',
+    'hamming.mjs': 'They differ in 10 bits',
+    'minimum.mjs': 'The lowest price is 388',
+    'set-intersection.mjs': 'Both are free at 11, 15',
+    'sha256.mjs': 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad',
+    'shared-key.mjs': FIPS.ciphertext,
+    'own-function.mjs': '{ deal: true, price: 110n }',
   };
-  expect(readdirSync(join(ROOT, 'examples')).sort()).toEqual(Object.keys(expected).sort());
+  expect(
+    readdirSync(join(ROOT, 'examples'))
+      .filter((name) => name.endsWith('.mjs'))
+      .sort(),
+  ).toEqual(Object.keys(expected).sort());
   for (const [example, output] of Object.entries(expected)) {
     copyFileSync(join(ROOT, 'examples', example), join(app, example));
     expect(await succeed(process.execPath, [example], app)).toContain(output);

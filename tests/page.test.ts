@@ -146,3 +146,53 @@ test('the Node party refuses what the page would never ask', async () => {
   expect(await ask({ circuit: 'add:8', relay: demo.relay })).toEqual([400, expect.stringMatching(/no option “relay”/)]);
   expect(await ask({ circuit: 'add:8' }, 'text/plain')).toEqual([400, expect.stringMatching(/must be JSON/)]);
 });
+
+test('the cost shows before a run, and a function of several values runs against Node', async () => {
+  const page = await demo.tab(await demo.profile());
+  await page.selectOption('#protocol', 'yao');
+  for (const id of ['sharedKeyAes128', 'sha256:16x16', 'minimum:4x16', 'hammingDistance:64', 'auction:3x16']) {
+    await page.selectOption('#function', id);
+    expect(await page.getAttribute('#value', 'aria-invalid')).toBe('false');
+  }
+  const { andGates } = (await circuits.auction(3, 16)).stats;
+  await expect
+    .poll(() => page.innerText('#estimate'), { timeout: 20_000 })
+    .toMatch(new RegExp(`^AND gates: ${andGates}. A run sends \\d+ kB`));
+  await page.fill('#value', '1, 2');
+  expect(await page.innerText('#value-hint')).toContain('takes 3 values');
+  await page.fill('#value', '0, 65535, 0');
+  await invite(page);
+  await page.click('#node-party');
+  const bids = (await page.innerText('#node-input')).split(', ').map(Number);
+  expect(await answer(page)).toBe(`Alice’s bid 2 wins, at ${Math.max(...bids)}`);
+});
+
+test('two tabs compute a circuit file that one drops and the other opens', async () => {
+  const [text, name] = [await (await circuits.multiply(8)).toBristol(), '<b>mul.txt'];
+  const alice = await demo.tab(await demo.profile());
+  const drop = (text) =>
+    alice.evaluate(
+      ([text, name]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+      },
+      [text, name],
+    );
+  await alice.selectOption('#protocol', 'yao');
+  await drop('1 3\n2 1 1\n1 1\n\n2 1 0 7 2 AND\n');
+  await alice.getByText(`${name}: Line 5`).waitFor();
+  await drop(text);
+  await alice.getByText('Bits from Alice: 8').waitFor();
+  await alice.fill('#value', '200');
+  const { link } = await invite(alice);
+
+  const bob = await demo.tab(await demo.profile());
+  await bob.goto(link);
+  await bob.getByText('Open the same file here').waitFor();
+  await bob.setInputFiles('#file', { name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+  await bob.getByText('Bits from Alice: 8').waitFor();
+  await bob.fill('#value', '3');
+  await bob.click('#go');
+  expect([await answer(alice), await answer(bob)]).toEqual(['600 (0x258)', '600 (0x258)']);
+});

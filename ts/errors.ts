@@ -75,3 +75,11 @@ export function toCutChooseError(thrown: unknown): CutChooseError {
   const what = thrown instanceof Error ? thrown.message : String(thrown);
   return new CutChooseError('UNSUPPORTED', `This environment failed to run cutchoose: ${what}`, { cause: thrown });
 }
+
+export function invalidCircuit(message: string): CutChooseError {
+  return new CutChooseError('INVALID_CIRCUIT', message);
+}
+
+export function limitExceeded(message: string): CutChooseError {
+  return new CutChooseError('LIMIT_EXCEEDED', message);
+}

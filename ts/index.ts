@@ -1,9 +1,11 @@
 // The public API. Whatever is exported here keeps working in every later release.
-export { circuits } from './circuit/builtins.js';
+export { circuits } from './builtins/index.js';
 export type { Circuit, CircuitInput, CircuitOutput, CircuitStats } from './circuit/circuit.js';
 export { parseCircuit } from './circuit/parse.js';
 export type { BitOrder, InputOptions, OutputOptions, ParseOptions } from './circuit/parse.js';
 export type { InputShape, InputsOf, OutputShape, OutputsOf } from './circuit/shapes.js';
+export { compileWasm } from './compile/index.js';
+export type { CompileOptions } from './compile/index.js';
 export { connect } from './connection/connect.js';
 export type { ConnectOptions } from './connection/connect.js';
 export type { Connection, RunOptions, RunResult } from './connection/connection.js';
@@ -11,14 +13,30 @@ export { runLocal } from './connection/local.js';
 export type { LocalOptions, LocalResult } from './connection/local.js';
 export type { Costs, GarbledCircuit, Phase, Progress, Report, Stage } from './connection/report.js';
 export type { ChooseOptions, OfferOptions, TransferReport } from './connection/transfer.js';
+export { arrayOf } from './define/array.js';
+export type { SecretArray } from './define/array.js';
+export { call, defineCircuit } from './define/define.js';
+export type { SecretBool, SecretBytes, SecretInteger } from './define/scalars.js';
+export { repeat, zip } from './define/loops.js';
+export { constant } from './define/values.js';
+export type { Secret } from './define/values.js';
 export { CutChooseError } from './errors.js';
 export type { ErrorCode } from './errors.js';
 export { estimate } from './estimate.js';
 export type { Estimate } from './estimate.js';
 export { createCode } from './pairing/code.js';
-export type { Audience, Party } from './parties.js';
+export type { Audience, Owner, Party } from './parties.js';
 export { protocols } from './protocols.js';
 export type { Parameters, ProtocolId, ProtocolInfo, ProtocolOptions } from './protocols.js';
 export type { Transport } from './transport/transport.js';
-export { array, bool, bytes, int, uint } from './values/types.js';
-export type { InputValue, OutputValue, ValueType } from './values/types.js';
+export { array, bool, bytes, int, struct, uint } from './values/types.js';
+export type {
+  ArrayType,
+  BoolType,
+  BytesType,
+  InputValue,
+  IntegerType,
+  OutputValue,
+  StructType,
+  ValueType,
+} from './values/types.js';

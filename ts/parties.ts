@@ -18,3 +18,8 @@ export function includes(audience: Audience, party: Party): boolean {
 export function perParty<T>(valueOf: (party: Party) => T): Record<Party, T> {
   return { alice: valueOf('alice'), bob: valueOf('bob') };
 }
+
+/** Who gives an input. Both parties give a public one, and must give the same. */
+export type Owner = Party | 'public';
+
+export const OWNERS: readonly Owner[] = ['alice', 'bob', 'public'];

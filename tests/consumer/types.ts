@@ -1,5 +1,24 @@
 // Compiled under `strict` against the packed package, and never run. It shows what TypeScript infers.
-import { type Circuit, array, bool, bytes, circuits, connect, estimate, int, parseCircuit, runLocal } from 'cutchoose';
+import {
+  type Circuit,
+  array,
+  bool,
+  bytes,
+  circuits,
+  connect,
+  estimate,
+  int,
+  parseCircuit,
+  runLocal,
+  arrayOf,
+  call,
+  constant,
+  defineCircuit,
+  repeat,
+  struct,
+  uint,
+  zip,
+} from 'cutchoose';
 import { cheat, cheatLocally } from 'cutchoose/lab';
 import { createRelay } from 'cutchoose/server';
 
@@ -65,3 +84,54 @@ outputs.scores satisfies bigint[];
 void outputs.tag;
 
 [aes, plain, named] satisfies Circuit[];
+
+const defined = await defineCircuit({
+  inputs: {
+    alice: { a: uint(32), bids: array(struct({ price: uint(8), open: bool }), 4) },
+    bob: { b: uint(32) },
+    public: { n: int(8) },
+  },
+  compute({ a, b, bids, n }) {
+    // @ts-expect-error A secret is no number.
+    void (a * b);
+    // @ts-expect-error Nor is it a bool.
+    a.add(a.gt(b));
+    // @ts-expect-error A secret array has no places to index.
+    void bids[0];
+    const best = bids.fold(bids.at(0), (best, bid) => bid.price.gt(best.price).select(bid, best));
+    const key = constant(bytes(16), new Uint8Array(16));
+    return {
+      richer: a.gt(b),
+      best,
+      sums: zip(
+        bids,
+        bids.sort((x, y) => x.price.lt(y.price)),
+      ).map(([x, y], index) => x.price.add(y.price).add(index.cast(uint(8)))),
+      power: repeat(3, { n, list: [a, b] }, ({ n, list }) => ({ n: n.mul(n), list: list.with(n, 0) })),
+      sealed: call(aes, { key, block: a.cast(bytes(16)) }).ciphertext,
+      either: a.eq(0).select(1, arrayOf([a, b]).sum()),
+    };
+  },
+  reveal: { best: 'bob' },
+});
+const mine = await alice.run({ circuit: defined, inputs: { a: 1, n: -1, bids: [{ price: 1, open: true }] } });
+mine.outputs satisfies {
+  richer: boolean;
+  sums: bigint[];
+  power: { n: bigint; list: bigint[] };
+  sealed: Uint8Array;
+  either: bigint;
+};
+// @ts-expect-error That is for Bob alone.
+void mine.outputs.best;
+// @ts-expect-error Both give the public input.
+await alice.run({ circuit: defined, inputs: { a: 1, bids: [] } });
+// @ts-expect-error There is no such output.
+await defineCircuit({ inputs: { alice: { a: bool } }, compute: ({ a }) => ({ a }), reveal: { b: 'bob' } });
+(await (await circuits.auction(1, 8)).evaluate({ a: [1], b: [2] })).price satisfies bigint;
+
+const rows = await defineCircuit({
+  inputs: { alice: { x: array(uint(8), 4) } },
+  compute: ({ x }) => ({ sums: x.chunks(2).map((row) => row.sum()) }),
+});
+(await rows.evaluate({ x: new Uint8Array(4) })).sums satisfies bigint[];

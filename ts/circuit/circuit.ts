@@ -3,7 +3,7 @@ import { requireOneOf, requireOptions } from '../arguments.js';
 import type { CircuitDescription } from '../core/messages.js';
 import { askCore } from '../core/pool.js';
 import { invalidInput } from '../errors.js';
-import { type Audience, type Party, includes, perParty } from '../parties.js';
+import { type Audience, type Owner, type Party, includes } from '../parties.js';
 import { fromCoreType } from '../values/core-types.js';
 import { decodeFields } from '../values/decode.js';
 import { encodeFields, requireKnownInputs } from '../values/encode.js';
@@ -12,7 +12,7 @@ import type { AllInputs, AllOutputs, InputShape, OutputShape } from './shapes.js
 
 export interface CircuitInput {
   readonly name: string;
-  readonly party: Party;
+  readonly party: Owner;
   readonly bits: number;
   readonly type: ValueType;
 }
@@ -29,7 +29,7 @@ export interface CircuitStats {
   readonly gates: number;
   /** These are what a run pays for. */
   readonly andGates: number;
-  /** The most AND gates on any path from an input to an output. */
+  /** The most AND gates on any path from an input to an output; past 2^25 gates or 2^22 wires, an upper bound. */
   readonly andDepth: number;
 }
 
@@ -51,16 +51,27 @@ export interface Circuit<I extends InputShape = InputShape, O extends OutputShap
 /** A circuit is plain bytes, so any worker can take it and nothing has to be freed. */
 const encodings = new WeakMap<object, Uint8Array>();
 
+export function isCircuit(value: unknown): value is Circuit {
+  return encodings.has(value as object);
+}
+
 export function requireCircuit(value: unknown): { circuit: Circuit; encoded: Uint8Array } {
   const encoded = typeof value === 'object' && value !== null ? encodings.get(value) : undefined;
   if (encoded) return { circuit: value as Circuit, encoded };
   const hint =
-    value instanceof Promise ? 'It is still a promise: await it.' : 'Get one from `circuits` or `parseCircuit`.';
+    value instanceof Promise
+      ? 'It is still a promise: await it.'
+      : 'Get one from `circuits`, `defineCircuit` or `parseCircuit`.';
   throw invalidInput(`circuit must be a circuit. ${hint}`);
 }
 
+export function ownedBy(circuit: Circuit, owner: Owner): CircuitInput[] {
+  return circuit.inputs.filter((input) => input.party === owner);
+}
+
+/** The inputs that `party` gives: its own and the public ones. */
 export function inputsOf(circuit: Circuit, party: Party): CircuitInput[] {
-  return circuit.inputs.filter((input) => input.party === party);
+  return circuit.inputs.filter((input) => input.party === party || input.party === 'public');
 }
 
 /** The outputs that `party` learns in a run that reveals to `reveal`. */
@@ -80,13 +91,16 @@ export function createCircuit<I extends InputShape, O extends OutputShape>(
   };
   const circuit: Circuit = Object.freeze<Circuit>({
     id: bytesToHex(Uint8Array.from(id)),
-    inputs: Object.freeze(inputs.map(typed)),
+    inputs: Object.freeze(
+      inputs.map(({ name, from, type }) => typed({ name, party: from === 'both' ? ('public' as const) : from, type })),
+    ),
     outputs: Object.freeze(outputs.map(typed)),
     stats: Object.freeze(stats),
 
     async evaluate(given) {
       const values = requireKnownInputs(given, circuit.inputs, 'the circuit');
-      const wires = perParty((party) => encodeFields(inputsOf(circuit, party), values));
+      const wiresOf = (owner: Owner): Uint8Array => encodeFields(ownedBy(circuit, owner), values);
+      const wires = { alice: wiresOf('alice'), bob: wiresOf('bob'), public: wiresOf('public') };
       return decodeFields(circuit.outputs, await askCore('evaluate', { circuit: encoded, ...wires }));
     },
 

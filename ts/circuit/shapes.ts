@@ -1,9 +1,9 @@
 // How TypeScript infers a run's inputs and outputs from its circuit.
-import type { Audience, Party } from '../parties.js';
+import type { Audience, Owner, Party } from '../parties.js';
 import type { InputValue, OutputValue, ValueType } from '../values/types.js';
 
 /** A circuit's inputs, by name. */
-export type InputShape = Record<string, { party: Party; type: ValueType }>;
+export type InputShape = Record<string, { party: Owner; type: ValueType }>;
 
 /** A circuit's outputs, by name. */
 export type OutputShape = Record<string, { to: Audience; type: ValueType }>;
@@ -14,7 +14,11 @@ export type AllOutputs<O extends OutputShape> = { [Name in keyof O]: OutputValue
 
 /** The values that party `P` gives. */
 export type InputsOf<I extends InputShape, P extends Party> = P extends Party
-  ? { [Name in keyof I as P extends I[Name]['party'] ? Name : never]: InputValue<I[Name]['type']> }
+  ? {
+      [Name in keyof I as [Extract<I[Name]['party'], P | 'public'>] extends [never] ? never : Name]: InputValue<
+        I[Name]['type']
+      >;
+    }
   : never;
 
 type Reaches<A extends Audience, P extends Party> = [Extract<A, P | 'both'>] extends [never] ? false : true;

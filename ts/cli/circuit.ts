@@ -1,10 +1,10 @@
 // `cutchoose circuit`: looking at circuits, with no peer.
-import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { type BitOrder, type CutChooseError, estimate, protocols } from '../index.js';
-import { fileError } from './files.js';
+import { addCompileCommand } from './compile.js';
+import { writeText } from './files.js';
 import { CIRCUIT_HELP, bitOrderFlag, hexFlag, inputFlag, inputsFileFlag, jsonFlag } from './flags.js';
-import { loadCircuit } from './load-circuit.js';
+import { BUILT_IN_HELP, loadCircuit } from './load-circuit.js';
 import { formatCount, formatTable, printJson } from './terminal.js';
 import { type ValueFlags, printOutputs, readInputs } from './values.js';
 
@@ -15,7 +15,7 @@ interface Flags extends ValueFlags {
 }
 
 export function addCircuitCommand(program: Command): void {
-  const parent = program.command('circuit').description('describe, evaluate or convert a circuit');
+  const parent = program.command('circuit').description('describe, evaluate, convert or compile a circuit');
   const add = (name: string, description: string, action: (spec: string, flags: Flags) => Promise<void>): Command =>
     parent
       .command(name)
@@ -23,6 +23,7 @@ export function addCircuitCommand(program: Command): void {
       .argument('<circuit>', CIRCUIT_HELP)
       .addOption(bitOrderFlag())
       .addOption(jsonFlag())
+      .addHelpText('after', BUILT_IN_HELP)
       .action(action);
 
   add('info', 'show its inputs, outputs, gates and id, and what a run would cost', info);
@@ -35,6 +36,7 @@ export function addCircuitCommand(program: Command): void {
       new Option('--to <format>', 'Bristol Fashion or old Bristol').choices(['fashion', 'old']).default('fashion'),
     )
     .option('-o, --output <file>', 'write to this file in place of stdout');
+  addCompileCommand(parent);
 }
 
 async function info(spec: string, flags: Flags): Promise<void> {
@@ -54,7 +56,12 @@ async function info(spec: string, flags: Flags): Promise<void> {
     `gates  ${formatCount(stats.gates)}, of which ${formatCount(stats.andGates)} AND, to a depth of ${formatCount(stats.andDepth)}`,
   );
   const values = [
-    ...inputs.map(({ name, party, type, bits }) => [name, `input from ${party}`, type, formatCount(bits)]),
+    ...inputs.map(({ name, party, type, bits }) => [
+      name,
+      party === 'public' ? 'public input' : `input from ${party}`,
+      type,
+      formatCount(bits),
+    ]),
     ...outputs.map(({ name, to, type, bits }) => [name, `output to ${to}`, type, formatCount(bits)]),
   ];
   console.log(formatTable(['Value', 'Role', 'Type', 'Bits'], values, 3));
@@ -74,9 +81,7 @@ async function evaluate(spec: string, flags: Flags): Promise<void> {
 
 async function convert(spec: string, { bitOrder, to: format, output, json }: Flags): Promise<void> {
   const text = await (await loadCircuit(spec, bitOrder)).toBristol({ format });
-  if (output !== undefined) {
-    await writeFile(output, text).catch((thrown: unknown) => Promise.reject(fileError('write', output, thrown)));
-  }
+  if (output !== undefined) await writeText(output, text);
   if (json) printJson(output === undefined ? { format, text } : { format, file: output });
   else if (output === undefined) process.stdout.write(text);
 }

@@ -1,6 +1,6 @@
 // Reading what the user names: a file, or stdin for `-`.
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { decodeText } from '../../results/files.js';
 import { MAX_FILE_BYTES } from '../circuit/parse.js';
 import { CutChooseError, invalidInput } from '../errors.js';
@@ -17,6 +17,10 @@ export function fileError(doing: string, path: string, thrown: unknown): CutChoo
   return new CutChooseError('INVALID_INPUT', `Cannot ${doing} ${path}: ${REASONS[code] ?? message}.`, {
     cause: thrown,
   });
+}
+
+export function writeText(path: string, text: string): Promise<void> {
+  return writeFile(path, text).catch((thrown: unknown) => Promise.reject(fileError('write', path, thrown)));
 }
 
 let stdinIsUsed = false;

@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 
 export const PROTOCOL_FLAG = '-p, --protocol <id>';
-export const CIRCUIT_HELP = 'aes128, add:BITS, multiply:BITS, greaterThan:BITS, or a circuit file (- for stdin)';
+export const CIRCUIT_HELP = 'a built-in such as aes128 or add:32, a JavaScript module, or a circuit file (- for stdin)';
 
 export function wholeNumber(least: number, most = Infinity): (text: string) => number {
   return (text) => {

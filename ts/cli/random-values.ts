@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { decodeFields } from '../values/decode.js';
-import { type Field, totalBits } from '../values/encode.js';
-import type { OutputValue } from '../values/types.js';
+import { totalBits } from '../values/encode.js';
+import type { Field, OutputValue } from '../values/types.js';
 
 /** A uniformly random value for each field. */
 export function randomValues(fields: readonly Field[]): Record<string, OutputValue> {

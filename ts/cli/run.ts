@@ -7,7 +7,7 @@ import { HONEST } from '../connection/engine.js';
 import { PARTIES, peerOf } from '../parties.js';
 import { textOrFile } from './files.js';
 import * as flag from './flags.js';
-import { loadCircuit } from './load-circuit.js';
+import { BUILT_IN_HELP, loadCircuit } from './load-circuit.js';
 import { progressDisplay } from './progress.js';
 import { formatCount, interruption } from './terminal.js';
 import { type ValueFlags, printOutputs, readInputs } from './values.js';
@@ -65,7 +65,7 @@ export function addRunCommand(program: Command): void {
     .option('-q, --quiet', 'show no progress')
     .addOption(flag.hexFlag())
     .addOption(flag.jsonFlag())
-    .addHelpText('after', EXAMPLE)
+    .addHelpText('after', `${BUILT_IN_HELP}\n${EXAMPLE}`)
     .action(run);
 }
 

@@ -2,7 +2,7 @@
 import { isRecord } from '../arguments.js';
 import { invalidInput } from '../errors.js';
 import type { Circuit, InputValue, OutputValue, ValueType } from '../index.js';
-import type { Field } from '../values/encode.js';
+import { type Field, fieldsOf } from '../values/types.js';
 import { readText, textOrFile } from './files.js';
 import { printJson } from './terminal.js';
 
@@ -24,12 +24,25 @@ export async function readInputs(circuit: Circuit, flags: ValueFlags): Promise<R
   const repeated = entries.find(([name], index) => entries.findIndex(([other]) => other === name) < index);
   if (repeated) throw invalidInput(`The input “${repeated[0]}” is given twice.`);
 
-  const isBool = (name: string): boolean =>
-    circuit.inputs.some((input) => input.name === name && input.type.kind === 'bool');
-  const asBool = (value: unknown): unknown => (value === 'true' || value === 'false' ? value === 'true' : value);
-  return Object.fromEntries(
-    entries.map(([name, value]) => [name, (isBool(name) ? asBool(value) : value) as InputValue]),
-  );
+  const typeOf = (name: string): ValueType | undefined => circuit.inputs.find((input) => input.name === name)?.type;
+  return Object.fromEntries(entries.map(([name, value]) => [name, fromText(name, value, typeOf(name)) as InputValue]));
+}
+
+/** An array or a struct is JSON. An array of single values may also be a bare list, as in 1,2,3. */
+function fromText(name: string, value: unknown, type: ValueType | undefined): unknown {
+  if (typeof value !== 'string') return value;
+  if (type?.kind === 'bool') return value === 'true' || value === 'false' ? value === 'true' : value;
+  if (type?.kind !== 'array' && type?.kind !== 'struct') return value;
+  if (type.kind === 'array' && !/^\s*[[{]/.test(value))
+    return value
+      .trim()
+      .split(/\s*,\s*|\s+/)
+      .map((item) => fromText(name, item, type.element));
+  try {
+    return JSON.parse(value);
+  } catch {
+    throw invalidInput(`The input “${name}” must be JSON for ${type.toString()}. Put large numbers in quotes.`);
+  }
 }
 
 async function readInputsFile(path: string): Promise<[string, unknown][]> {
@@ -43,14 +56,15 @@ async function readInputsFile(path: string): Promise<[string, unknown][]> {
   throw invalidInput(`${path} must hold a JSON object, such as {"a": "123"}. Put large numbers in quotes.`);
 }
 
-type Printable = string | boolean | Printable[];
+type Printable = string | boolean | Printable[] | { [name: string]: Printable };
 
 /** Integers become text, since JSON readers round large numbers. */
 function printable(value: OutputValue, type: ValueType, hex: boolean): Printable {
   if (typeof value === 'boolean') return value;
   if (Array.isArray(value))
     return value.map((element) => printable(element, type.kind === 'array' ? type.element : type, hex));
-  if (typeof value !== 'bigint') return Buffer.from(value).toString('hex');
+  if (type.kind === 'struct') return printableValues(fieldsOf(type), value as Record<string, OutputValue>, hex);
+  if (typeof value !== 'bigint') return Buffer.from(value as Uint8Array).toString('hex');
   if (!hex) return value.toString();
   return `${value < 0n ? '-' : ''}0x${(value < 0n ? -value : value).toString(16).padStart(Math.ceil(type.bits / 4), '0')}`;
 }

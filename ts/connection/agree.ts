@@ -68,6 +68,7 @@ function declined(code: ErrorCode): CutChooseError {
 function describeDifferences(mine: Agreement, theirs: Agreement): string[] {
   const differing = Object.keys(mine).filter((term) => mine[term] !== theirs[term]);
   return (differing.includes('task') ? ['task'] : differing).map((term) => {
+    if (term === 'public') return 'the public inputs differ';
     if (term === 'offerer') return 'both called offer or both choose, where one must call each';
     const [here, there] = [mine, theirs].map((side) =>
       term === 'circuit' ? `${String(side[term]).slice(0, 8)}…` : side[term],

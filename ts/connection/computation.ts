@@ -1,6 +1,8 @@
 // A call to `run`, as a request.
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
 import { requireOptions } from '../arguments.js';
-import { inputsOf, outputsOf } from '../circuit/circuit.js';
+import { inputsOf, outputsOf, ownedBy } from '../circuit/circuit.js';
 import { countsOfReports } from '../core/operations.js';
 import type { Party } from '../parties.js';
 import { RUN_OPTIONS, readChoice } from '../protocols.js';
@@ -21,15 +23,17 @@ export function readComputation(options: unknown, party: Party, timeoutMs: numbe
   const choice = readChoice(given);
   const { circuit, terms } = choice;
   const { protocol, statisticalSecurity, reveal } = terms;
-  const fields = inputsOf(circuit, party);
+  const values = requireKnownInputs(given.inputs, inputsOf(circuit, party), party);
+  const known = encodeFields(ownedBy(circuit, 'public'), values);
+  const digest = bytesToHex(sha256(known));
   return {
     ...readControls(given, timeoutMs),
     party,
     engine,
-    agreement: { task: 'computation', circuit: circuit.id, protocol, statisticalSecurity, reveal },
-    input: encodeFields(fields, requireKnownInputs(given.inputs, fields, party)),
+    agreement: { task: 'computation', circuit: circuit.id, public: digest, protocol, statisticalSecurity, reveal },
+    input: encodeFields(ownedBy(circuit, party), values),
     async prepare(worker) {
-      const plan = await worker.request('prepare', terms);
+      const plan = await worker.request('prepare', { ...terms, id: terms.id + digest, public: known });
       return { plan, cheats: engine.cheatsFor?.(party, choice, plan) ?? [] };
     },
     result({ output, snapshot, operations }, plan) {

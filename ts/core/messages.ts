@@ -11,7 +11,7 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export interface CircuitDescription {
   encoded: Uint8Array;
   id: number[];
-  inputs: { name: string; party: Party; type: CoreType }[];
+  inputs: { name: string; from: Audience; type: CoreType }[];
   outputs: { name: string; to: Audience; type: CoreType }[];
   stats: CircuitStats;
 }
@@ -24,12 +24,14 @@ export interface ValueNaming {
 }
 
 export interface Terms {
-  /** The circuit's. */
+  /** Stands for the circuit and any public inputs. */
   id: string;
   circuit: Uint8Array;
   protocol: string;
   statisticalSecurity: number;
   reveal: Audience;
+  /** The wires of the public inputs. A plan does not depend on them. */
+  public?: Uint8Array;
 }
 
 export interface TransferTerms {
@@ -101,8 +103,9 @@ export interface Done {
 /** Each request's argument and answer. A worker answers in order. */
 export interface Requests {
   builtin: [{ name: string; bits: number }, CircuitDescription];
+  define: [Uint8Array, CircuitDescription];
   parse: [{ file: Uint8Array; naming: Record<'inputs' | 'outputs', ValueNaming[] | undefined> }, CircuitDescription];
-  evaluate: [{ circuit: Uint8Array; alice: Uint8Array; bob: Uint8Array }, Uint8Array];
+  evaluate: [{ circuit: Uint8Array; alice: Uint8Array; bob: Uint8Array; public: Uint8Array }, Uint8Array];
   toBristol: [{ circuit: Uint8Array; dialect: string }, string];
   plan: [Terms, Plan];
   /** Like `plan`, but it refuses what would not fit, and keeps the lowered circuit for `run`. */

@@ -35,13 +35,14 @@ export function serve(host: Host): (message: ToWorker) => void {
     preparedFor = JSON.stringify(terms);
     return (prepared = make());
   };
-  const lower = ({ circuit, ...terms }: Terms): core.Computation =>
-    hold(terms, () => new core.Computation(terms.protocol, circuit, terms.statisticalSecurity, terms.reveal));
+  const lower = ({ circuit, public: known, ...terms }: Terms): core.Computation =>
+    hold(terms, () => new core.Computation(terms.protocol, circuit, terms.statisticalSecurity, terms.reveal, known));
 
   const handlers: Handlers = {
     builtin: ({ name, bits }) => core.builtin(name, bits) as CircuitDescription,
+    define: (circuit) => core.define(circuit) as CircuitDescription,
     parse: ({ file, naming }) => core.parse(file, naming) as CircuitDescription,
-    evaluate: ({ circuit, alice, bob }) => core.evaluate(circuit, alice, bob),
+    evaluate: ({ circuit, alice, bob, public: known }) => core.evaluate(circuit, alice, bob, known),
     toBristol: ({ circuit, dialect }) => core.toBristol(circuit, dialect),
     plan: (terms) => lower(terms).plan() as Plan,
     prepare(terms) {

@@ -88,10 +88,13 @@ export async function cheatLocally<I extends InputShape, O extends OutputShape>(
   throw mostTelling(results) ?? result;
 }
 
+const text = (value: unknown): string =>
+  JSON.stringify(value, (_, part: unknown) => (typeof part === 'bigint' ? String(part) : part));
+
 function judge(run: Observed & Finished): Trial {
   const { outputs, expected, circuits, recoveredInputs } = run;
   // Two values of one type are equal just if they read the same.
-  if (Object.entries(outputs).some(([name, value]) => String(value) !== String(expected[name])))
+  if (Object.entries(outputs).some(([name, value]) => text(value) !== text(expected[name])))
     return { outcome: 'fooled', ...run };
   if (recoveredInputs) return { outcome: 'recovered', ...run, recoveredInputs };
   return { outcome: circuits.some(({ fate }) => fate === 'outvoted') ? 'outvoted' : 'unaffected', ...run };

@@ -1,7 +1,13 @@
 // Value types as the Rust core writes them.
-import { type ValueType, array, bool, bytes, int, uint } from './types.js';
+import { type ValueType, array, bool, bytes, int, struct, uint } from './types.js';
 
-export type CoreType = 'bool' | { uint: number } | { int: number } | { bytes: number } | { array: [CoreType, number] };
+export type CoreType =
+  | 'bool'
+  | { uint: number }
+  | { int: number }
+  | { bytes: number }
+  | { array: [CoreType, number] }
+  | { struct: [string, CoreType][] };
 
 export function toCoreType(type: ValueType): CoreType {
   switch (type.kind) {
@@ -15,6 +21,8 @@ export function toCoreType(type: ValueType): CoreType {
       return { bytes: type.length };
     case 'array':
       return { array: [toCoreType(type.element), type.length] };
+    case 'struct':
+      return { struct: Object.entries(type.fields).map(([name, field]) => [name, toCoreType(field)]) };
   }
 }
 
@@ -23,5 +31,7 @@ export function fromCoreType(type: CoreType): ValueType {
   if ('uint' in type) return uint(type.uint);
   if ('int' in type) return int(type.int);
   if ('bytes' in type) return bytes(type.bytes);
+  if ('struct' in type)
+    return struct(Object.fromEntries(type.struct.map(([name, field]) => [name, fromCoreType(field)])));
   return array(fromCoreType(type.array[0]), type.array[1]);
 }

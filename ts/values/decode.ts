@@ -1,7 +1,6 @@
 // Wires, one byte a wire, to values.
 import { bytesToHex } from '@noble/hashes/utils.js';
-import type { Field } from './encode.js';
-import type { OutputValue, ValueType } from './types.js';
+import { type Field, type OutputValue, type ValueType, fieldsOf } from './types.js';
 
 export function decodeFields(fields: readonly Field[], wires: Uint8Array): Record<string, OutputValue> {
   let start = 0;
@@ -20,6 +19,8 @@ export function decode(type: ValueType, wires: Uint8Array): OutputValue {
       return BigInt.asIntN(type.bits, readInteger(wires));
     case 'bytes':
       return readBigEndian(wires);
+    case 'struct':
+      return decodeFields(fieldsOf(type), wires);
     case 'array': {
       const { bits } = type.element;
       return Array.from({ length: type.length }, (_, index) =>
@@ -30,6 +31,7 @@ export function decode(type: ValueType, wires: Uint8Array): OutputValue {
 }
 
 function readInteger(wires: Uint8Array): bigint {
+  if (wires.length <= 52) return BigInt(wires.reduceRight((number, bit) => 2 * number + bit, 0));
   return BigInt(`0x${bytesToHex(readBigEndian(wires))}`);
 }
 

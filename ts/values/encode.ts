@@ -1,12 +1,24 @@
 // Values to wires, one byte a wire. A value that does not fit is refused, and no message repeats it.
 import { hexToBytes } from '@noble/hashes/utils.js';
 import { isBytes, isRecord } from '../arguments.js';
-import { type CutChooseError, invalidInput } from '../errors.js';
-import type { ArrayType, BytesType, IntegerType, ValueType } from './types.js';
+import { invalidInput } from '../errors.js';
+import {
+  type ArrayType,
+  type BytesType,
+  type Field,
+  type IntegerType,
+  type StructType,
+  type ValueType,
+  fieldsOf,
+} from './types.js';
 
-export interface Field {
-  readonly name: string;
-  readonly type: ValueType;
+/** Why a value does not fit. On its way out it gathers the path to that value. */
+class Misfit extends Error {
+  path = '';
+
+  constructor(type: ValueType, reason: string) {
+    super(`does not fit ${type.toString()}: ${reason}.`);
+  }
 }
 
 export function totalBits(fields: readonly Field[]): number {
@@ -32,29 +44,57 @@ export function encodeFields(fields: readonly Field[], values: Record<string, un
     const value = Object.hasOwn(values, name) ? values[name] : undefined;
     if (value === undefined)
       throw invalidInput(`The input “${name}” is missing. Give it a value of type ${type.toString()}.`);
-    encode(type, value, name, wires.subarray(start, (start += type.bits)));
+    encodeValue(type, value, wires.subarray(start, (start += type.bits)), (path, problem) =>
+      invalidInput(`The input “${name}${path}” ${problem}`),
+    );
   }
   return wires;
 }
 
-function encode(type: ValueType, value: unknown, name: string, wires: Uint8Array): void {
+export function encodeValue(
+  type: ValueType,
+  value: unknown,
+  wires: Uint8Array,
+  refuse: (path: string, problem: string) => Error,
+): void {
+  try {
+    encode(type, value, wires);
+  } catch (thrown) {
+    throw thrown instanceof Misfit ? refuse(thrown.path, thrown.message) : thrown;
+  }
+}
+
+function encode(type: ValueType, value: unknown, wires: Uint8Array): void {
   switch (type.kind) {
     case 'bool':
-      if (typeof value !== 'boolean') throw misfit(name, type, 'it must be true or false');
+      if (typeof value !== 'boolean') throw new Misfit(type, 'it must be true or false');
       wires[0] = Number(value);
       return;
     case 'uint':
     case 'int':
-      return writeBigEndian(integerBytes(type, value, name), wires);
+      return writeInteger(toUnsigned(type, value), wires);
     case 'bytes':
-      return writeBigEndian(exactBytes(type, value, name), wires);
+      return writeBigEndian(exactBytes(type, value), wires);
     case 'array':
-      return encodeArray(type, value, name, wires);
+      return encodeArray(type, value, wires);
+    case 'struct':
+      return encodeStruct(type, value, wires);
   }
 }
 
-function misfit(name: string, type: ValueType, reason: string): CutChooseError {
-  return invalidInput(`The input “${name}” does not fit ${type.toString()}: ${reason}.`);
+function encodePart(key: string | number, type: ValueType, value: unknown, wires: Uint8Array): void {
+  try {
+    encode(type, value, wires);
+  } catch (thrown) {
+    if (thrown instanceof Misfit) thrown.path = (typeof key === 'number' ? `[${key}]` : `.${key}`) + thrown.path;
+    throw thrown;
+  }
+}
+
+export function writeInteger(unsigned: bigint, wires: Uint8Array): void {
+  if (wires.length > 32)
+    return writeBigEndian(hexToBytes(unsigned.toString(16).padStart(2 * Math.ceil(wires.length / 8), '0')), wires);
+  for (let bit = 0, number = Number(unsigned); bit < wires.length; bit++) wires[bit] = (number >>> bit) & 1;
 }
 
 function writeBigEndian(bytes: Uint8Array, wires: Uint8Array): void {
@@ -62,18 +102,18 @@ function writeBigEndian(bytes: Uint8Array, wires: Uint8Array): void {
     wires[bit] = ((bytes[bytes.length - 1 - (bit >> 3)] ?? 0) >> (bit & 7)) & 1;
 }
 
-function integerBytes(type: IntegerType, value: unknown, name: string): Uint8Array {
+function toUnsigned(type: IntegerType, value: unknown): bigint {
   const integer = toInteger(value);
   if (integer === undefined) {
-    throw misfit(name, type, 'it must be a bigint, a whole number below 2^53, or decimal or 0x digits');
+    throw new Misfit(type, 'it must be a bigint, a whole number below 2^53, or decimal or 0x digits');
   }
   const unsigned = BigInt.asUintN(type.bits, integer);
   if ((type.kind === 'int' ? BigInt.asIntN(type.bits, integer) : unsigned) !== integer) {
     const power = type.kind === 'int' ? type.bits - 1 : type.bits;
     const [limit, most] = power <= 32 ? [2 ** power, 2 ** power - 1] : [`2^${power}`, `2^${power} - 1`];
-    throw misfit(name, type, `it must be from ${type.kind === 'int' ? `-${limit}` : 0} to ${most}`);
+    throw new Misfit(type, `it must be from ${type.kind === 'int' ? `-${limit}` : 0} to ${most}`);
   }
-  return hexToBytes(unsigned.toString(16).padStart(2 * Math.ceil(type.bits / 8), '0'));
+  return unsigned;
 }
 
 function toInteger(value: unknown): bigint | undefined {
@@ -84,12 +124,11 @@ function toInteger(value: unknown): bigint | undefined {
   return sign === '-' ? -BigInt(digits) : BigInt(digits);
 }
 
-function exactBytes(type: BytesType, value: unknown, name: string): Uint8Array {
+function exactBytes(type: BytesType, value: unknown): Uint8Array {
   const bytes = typeof value === 'string' ? fromHex(value) : value;
-  if (!isBytes(bytes)) throw misfit(name, type, 'it must be a Uint8Array, or hex with two digits for each byte');
+  if (!isBytes(bytes)) throw new Misfit(type, 'it must be a Uint8Array, or hex with two digits for each byte');
   if (bytes.length !== type.length) {
-    throw misfit(
-      name,
+    throw new Misfit(
       type,
       `it must have ${type.length} bytes (${2 * type.length} hex digits), and has ${bytes.length}`,
     );
@@ -104,12 +143,26 @@ function fromHex(text: string): Uint8Array | undefined {
   return isHex ? hexToBytes(groups.join('')) : undefined;
 }
 
-function encodeArray(type: ArrayType, value: unknown, name: string, wires: Uint8Array): void {
+function encodeArray(type: ArrayType, value: unknown, wires: Uint8Array): void {
   const isList = Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
   const elements = isList ? (value as ArrayLike<unknown>) : undefined;
-  if (elements?.length !== type.length) throw misfit(name, type, `it must be an array of ${type.length} elements`);
+  if (elements?.length !== type.length) throw new Misfit(type, `it must be an array of ${type.length} elements`);
   const { bits } = type.element;
   for (let index = 0; index < type.length; index++) {
-    encode(type.element, elements[index], `${name}[${index}]`, wires.subarray(index * bits, (index + 1) * bits));
+    encodePart(index, type.element, elements[index], wires.subarray(index * bits, (index + 1) * bits));
   }
+}
+
+function encodeStruct(type: StructType, value: unknown, wires: Uint8Array): void {
+  if (!hasFieldsOf(type, value)) throw new Misfit(type, 'it must be an object with just these fields');
+  let start = 0;
+  for (const field of fieldsOf(type))
+    encodePart(field.name, field.type, value[field.name], wires.subarray(start, (start += field.type.bits)));
+}
+
+export function hasFieldsOf({ fields }: StructType, value: unknown): value is Record<string, unknown> {
+  const names = Object.keys(fields);
+  return (
+    isRecord(value) && Object.keys(value).length === names.length && names.every((name) => Object.hasOwn(value, name))
+  );
 }

@@ -1,5 +1,5 @@
 // The types of a circuit's inputs and outputs.
-import { requireInteger } from '../arguments.js';
+import { isRecord, requireInteger } from '../arguments.js';
 import { CutChooseError, invalidInput } from '../errors.js';
 
 interface Sized {
@@ -27,39 +27,60 @@ export interface ArrayType<Element extends ValueType = ValueType> extends Sized 
   readonly length: number;
 }
 
-export type ValueType = BoolType | IntegerType | BytesType | ArrayType;
+/** Types by name. */
+export interface Fields {
+  readonly [name: string]: ValueType;
+}
 
-type AnyInput = boolean | bigint | number | string | Uint8Array | readonly AnyInput[];
-type AnyOutput = boolean | bigint | Uint8Array | AnyOutput[];
+export interface StructType<F extends Fields = Fields> extends Sized {
+  readonly kind: 'struct';
+  readonly fields: F;
+}
+
+export type ValueType = BoolType | IntegerType | BytesType | ArrayType | StructType;
+
+type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
+type AnyInput = boolean | bigint | number | string | TypedArray | readonly AnyInput[] | { [name: string]: AnyInput };
+type AnyOutput = boolean | bigint | Uint8Array | AnyOutput[] | { [name: string]: AnyOutput };
 
 /** What may be given for a value of type `T`. */
 export type InputValue<T extends ValueType = ValueType> = ValueType extends T
   ? AnyInput
   : T extends ArrayType<infer Element>
-    ? readonly InputValue<Element>[]
-    : {
-        bool: boolean;
-        uint: bigint | number | string;
-        int: bigint | number | string;
-        bytes: Uint8Array | string;
-        array: never;
-      }[T['kind']];
+    ? readonly InputValue<Element>[] | (Element extends IntegerType ? TypedArray : never)
+    : T extends StructType<infer F>
+      ? { [Name in keyof F]: InputValue<F[Name]> }
+      : T extends IntegerType
+        ? bigint | number | string
+        : T extends BytesType
+          ? Uint8Array | string
+          : boolean;
 
 /** What a value of type `T` comes out as. */
 export type OutputValue<T extends ValueType = ValueType> = ValueType extends T
   ? AnyOutput
   : T extends ArrayType<infer Element>
     ? OutputValue<Element>[]
-    : { bool: boolean; uint: bigint; int: bigint; bytes: Uint8Array; array: never }[T['kind']];
+    : T extends StructType<infer F>
+      ? { -readonly [Name in keyof F]: OutputValue<F[Name]> }
+      : T extends IntegerType
+        ? bigint
+        : T extends BytesType
+          ? Uint8Array
+          : boolean;
 
 /** The widest value, which is the widest output of a circuit file. */
 const MAX_BITS = 2 ** 25;
-const made = new WeakSet<object>();
+const MAX_NESTING = 32;
+/** Each type that this package has made, and how deeply it nests. */
+const made = new WeakMap<object, number>();
 
-function define<T extends ValueType>(name: string, fields: Omit<T, 'toString'>): T {
+function define<T extends ValueType>(name: string, fields: Omit<T, 'toString'>, parts: ValueType[] = []): T {
   requireWidth(fields.bits);
+  const nesting = 1 + parts.reduce((most, part) => Math.max(most, made.get(part) ?? 0), 0);
+  if (nesting > MAX_NESTING) throw new CutChooseError('LIMIT_EXCEEDED', `Types nest at most ${MAX_NESTING} deep.`);
   const type = Object.freeze(Object.defineProperty(fields, 'toString', { value: () => name }));
-  made.add(type);
+  made.set(type, nesting);
   return type as unknown as T;
 }
 
@@ -95,10 +116,43 @@ export function bytes(length: number): BytesType {
 /** Exactly `length` values of one type. */
 export function array<Element extends ValueType>(element: Element, length: number): ArrayType<Element> {
   const bits = requireType(element, "An array's element").bits * requireInteger(length, 'The length of an array', 1);
-  return define<ArrayType<Element>>(`array(${element.toString()}, ${length})`, {
-    kind: 'array',
-    bits,
-    element,
-    length,
-  });
+  return define<ArrayType<Element>>(
+    `array(${element.toString()}, ${length})`,
+    {
+      kind: 'array',
+      bits,
+      element,
+      length,
+    },
+    [element],
+  );
+}
+
+export function requireFields(value: unknown, what: string): [string, ValueType][] {
+  if (!isRecord(value) || made.has(value))
+    throw invalidInput(`${what} must be an object with a type for each name, such as { age: uint(8) }.`);
+  return Object.entries(value).map(([name, type]) => [name, requireType(type, `“${name}” in ${what}`)]);
+}
+
+/** Named values, which go in and come out as an object. */
+export function struct<F extends Fields>(fields: F): StructType<F> {
+  const entries = requireFields(fields, 'the fields of a struct');
+  if (entries.length === 0) throw invalidInput('A struct needs at least one field.');
+  const name = `struct({ ${entries.map(([name, type]) => `${name}: ${type.toString()}`).join(', ')} })`;
+  const types = entries.map(([, type]) => type);
+  const bits = types.reduce((sum, { bits }) => sum + bits, 0);
+  return define<StructType<F>>(
+    name,
+    { kind: 'struct', bits, fields: Object.freeze(Object.fromEntries(entries)) as F },
+    types,
+  );
+}
+
+export interface Field {
+  readonly name: string;
+  readonly type: ValueType;
+}
+
+export function fieldsOf({ fields }: StructType): Field[] {
+  return Object.entries(fields).map(([name, type]) => ({ name, type }));
 }

@@ -25,7 +25,7 @@ fn describe(circuit: cutchoose_core::Result<Circuit>) -> Result<JsValue, JsValue
         id: circuit.id(),
         inputs: circuit.inputs(),
         outputs: circuit.outputs(),
-        stats: circuit.lower().stats(),
+        stats: circuit.lower().map_err(throw)?.stats(),
     })
 }
 
@@ -41,15 +41,20 @@ pub fn builtin(name: &str, bits: usize) -> Result<JsValue, JsValue> {
 }
 
 #[wasm_bindgen]
+pub fn define(circuit: &[u8]) -> Result<JsValue, JsValue> {
+    describe(Circuit::decode(circuit))
+}
+
+#[wasm_bindgen]
 pub fn parse(file: &[u8], naming: JsValue) -> Result<JsValue, JsValue> {
     describe(formats::parse(file, &from_js(naming)?))
 }
 
 #[wasm_bindgen]
-pub fn evaluate(circuit: &[u8], alice: Vec<u8>, bob: Vec<u8>) -> Result<Vec<u8>, JsValue> {
+pub fn evaluate(circuit: &[u8], alice: Vec<u8>, bob: Vec<u8>, public: Vec<u8>) -> Result<Vec<u8>, JsValue> {
     let inputs = PerParty { alice: to_bits(alice), bob: to_bits(bob) };
     Circuit::decode(circuit)
-        .and_then(|circuit| circuit.lower().evaluate(inputs.as_slices()))
+        .and_then(|circuit| circuit.with_public_input(to_bits(public))?.lower()?.evaluate(inputs.as_slices()))
         .map(from_bits)
         .map_err(throw)
 }

@@ -31,8 +31,17 @@ pub struct Computation(protocols::Computation);
 #[wasm_bindgen]
 impl Computation {
     #[wasm_bindgen(constructor)]
-    pub fn new(protocol: &str, circuit: &[u8], statistical_security: u32, reveal: JsValue) -> Result<Self, JsValue> {
-        let circuit = Circuit::decode(circuit).map_err(throw)?;
+    pub fn new(
+        protocol: &str,
+        circuit: &[u8],
+        statistical_security: u32,
+        reveal: JsValue,
+        public: Option<Vec<u8>>,
+    ) -> Result<Self, JsValue> {
+        let mut circuit = Circuit::decode(circuit).map_err(throw)?;
+        if let Some(public) = public {
+            circuit = circuit.with_public_input(to_bits(public)).map_err(throw)?;
+        }
         protocols::Computation::new(protocol, circuit, statistical_security, from_js(reveal)?).map(Self).map_err(throw)
     }
 

@@ -1,6 +1,9 @@
 // The functions that the page offers.
-import { type Circuit, type OutputValue, type Party, circuits } from 'cutchoose';
+import { type Circuit, CutChooseError, type OutputValue, type Party, circuits, parseCircuit } from 'cutchoose';
+import { slotsOf } from './inputs.js';
 import { type Format, toHex } from './values.js';
+
+const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 export interface PageFunction {
   /** As the command line names the circuit. */
@@ -13,10 +16,12 @@ export interface PageFunction {
   examples: Record<Party, string>;
   exampleSource?: string;
   resultName: string;
-  describe: (result: OutputValue) => string;
+  describe: (outputs: Record<string, OutputValue>) => string;
   /** How the other party can work out a party's value from the result, where it can. */
   givesAway: Partial<Record<Party, string>>;
 }
+
+const decimal = (outputs: Record<string, OutputValue>): string => (Object.values(outputs) as bigint[]).join();
 
 const NUMBERS = {
   nouns: { alice: 'number', bob: 'number' },
@@ -34,7 +39,7 @@ export const FUNCTIONS: [PageFunction, ...PageFunction[]] = [
     examples: { alice: '000102030405060708090a0b0c0d0e0f', bob: '00112233445566778899aabbccddeeff' },
     exampleSource: 'the example from FIPS-197',
     resultName: 'Ciphertext',
-    describe: (result) => toHex(result as Uint8Array),
+    describe: ({ ciphertext }) => toHex(ciphertext as Uint8Array),
     givesAway: { bob: 'by decrypting the result with her key' },
   },
   {
@@ -43,7 +48,7 @@ export const FUNCTIONS: [PageFunction, ...PageFunction[]] = [
     title: 'Who has more? (32-bit comparison)',
     load: () => circuits.greaterThan(32),
     resultName: 'Comparison',
-    describe: (result) => (result === true ? 'Alice has more than Bob' : 'Bob has at least as much as Alice'),
+    describe: ({ result }) => (result === true ? 'Alice has more than Bob' : 'Bob has at least as much as Alice'),
     givesAway: {},
   },
   {
@@ -52,7 +57,7 @@ export const FUNCTIONS: [PageFunction, ...PageFunction[]] = [
     title: 'Add two 32-bit numbers',
     load: () => circuits.add(32),
     resultName: 'Sum',
-    describe: String,
+    describe: decimal,
     givesAway: { alice: 'by subtracting his own', bob: 'by subtracting her own' },
   },
   {
@@ -61,11 +66,100 @@ export const FUNCTIONS: [PageFunction, ...PageFunction[]] = [
     title: 'Multiply two 32-bit numbers',
     load: () => circuits.multiply(32),
     resultName: 'Product',
-    describe: String,
+    describe: decimal,
     givesAway: { alice: 'by dividing by his own, unless that is 0', bob: 'by dividing by her own, unless that is 0' },
+  },
+  {
+    id: 'sharedKeyAes128',
+    title: 'Encrypt under a key that neither holds',
+    load: circuits.sharedKeyAes128,
+    nouns: { alice: 'key share', bob: 'key share and block' },
+    format: 'hex',
+    examples: {
+      alice: 'a5a4a7a6a1a0a3a2adacafaea9a8abaa',
+      bob: 'a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5, 00112233445566778899aabbccddeeff',
+    },
+    exampleSource: 'the example from FIPS-197, with its key in two shares',
+    resultName: 'Ciphertext',
+    describe: ({ ciphertext }) => toHex(ciphertext as Uint8Array),
+    givesAway: {},
+  },
+  {
+    id: 'sha256:16x16',
+    title: 'Hash two secrets with SHA-256',
+    load: () => circuits.sha256(16, 16),
+    nouns: { alice: 'first half', bob: 'second half' },
+    format: 'text',
+    examples: { alice: 'Neither of us ca', bob: 'n read all this.' },
+    resultName: 'Digest',
+    describe: ({ digest }) => toHex(digest as Uint8Array),
+    givesAway: {},
+  },
+  {
+    id: 'auction:3x16',
+    title: 'Sealed-bid auction (three bids each)',
+    load: () => circuits.auction(3, 16),
+    nouns: { alice: 'bids', bob: 'bids' },
+    format: 'number',
+    examples: { alice: '120, 340, 90', bob: '310, 150, 275' },
+    resultName: 'The highest bid pays the second highest',
+    describe: ({ winner, price }) =>
+      `${Number(winner) < 3 ? 'Alice' : 'Bob'}’s bid ${(Number(winner) % 3) + 1} wins, at ${Number(price)}`,
+    givesAway: {},
+  },
+  {
+    id: 'minimum:4x16',
+    title: 'The least of eight numbers',
+    load: () => circuits.minimum(4, 16),
+    nouns: { alice: 'numbers', bob: 'numbers' },
+    format: 'number',
+    examples: { alice: '830, 415, 990, 602', bob: '512, 388, 745, 460' },
+    resultName: 'Minimum',
+    describe: decimal,
+    givesAway: {},
+  },
+  {
+    id: 'hammingDistance:64',
+    title: 'How many of 64 bits differ?',
+    load: () => circuits.hammingDistance(64),
+    nouns: { alice: 'bits', bob: 'bits' },
+    format: 'hex',
+    examples: { alice: 'f0f0f0f0f0f0f0f0', bob: 'f0f1f0f3f0f7f0ff' },
+    resultName: 'Hamming distance',
+    describe: decimal,
+    givesAway: {},
   },
 ];
 
+/** What stands for a visitor's circuit file in a link or a command. The file itself stays in the tab. */
+export const FILE = 'FILE';
+
+let fromFile: PageFunction | undefined;
+
+export async function takeFile(file: File): Promise<Circuit> {
+  if (file.size > MAX_FILE_BYTES) throw new CutChooseError('LIMIT_EXCEEDED', 'A circuit file is limited to 256 MiB.');
+  const circuit = await parseCircuit(await file.arrayBuffer());
+  const zeros = (party: Party): string =>
+    slotsOf(circuit, party)
+      .map(() => '0')
+      .join(', ');
+  fromFile = {
+    id: FILE,
+    title: file.name,
+    load: () => Promise.resolve(circuit),
+    nouns: { alice: 'input', bob: 'input' },
+    format: 'number',
+    examples: { alice: zeros('alice'), bob: zeros('bob') },
+    resultName: 'Result',
+    describe: (outputs) =>
+      Object.values(outputs)
+        .map((value) => `${value as bigint} (0x${(value as bigint).toString(16)})`)
+        .join(', '),
+    givesAway: {},
+  };
+  return circuit;
+}
+
 export function functionCalled(id: string | null): PageFunction {
-  return FUNCTIONS.find((candidate) => candidate.id === id) ?? FUNCTIONS[0];
+  return [...FUNCTIONS, ...(fromFile ? [fromFile] : [])].find((candidate) => candidate.id === id) ?? FUNCTIONS[0];
 }

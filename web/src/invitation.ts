@@ -30,7 +30,7 @@ export function fromLink(text: string): URLSearchParams | undefined {
 
 export function toCommand(
   { code, party, circuit, protocol, statisticalSecurity, reveal }: Invitation,
-  input: string,
+  inputs: string[],
 ): string {
   const unusual = [
     statisticalSecurity !== 40 && `--statistical-security ${statisticalSecurity}`,
@@ -38,7 +38,7 @@ export function toCommand(
   ];
   const flags = [
     `--party ${party}`,
-    `--input ${input}`,
+    ...inputs.map((input) => `--input ${input}`),
     `--protocol ${protocol}`,
     ...unusual,
     `--relay ${RELAY}`,

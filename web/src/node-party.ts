@@ -3,7 +3,7 @@ import { CutChooseError, type ErrorCode } from 'cutchoose';
 import type { Invitation } from './invitation.js';
 
 interface Reply {
-  inputs?: Record<string, string>;
+  inputs?: Record<string, string | string[]>;
   error?: { code: ErrorCode; message: string };
 }
 
@@ -13,7 +13,7 @@ export async function inviteNodeParty(invitation: Invitation): Promise<string> {
   const { inputs, error } = await fetch('opponent', request)
     .then((response) => response.json() as Promise<Reply>)
     .catch((): Reply => ({}));
-  if (inputs) return Object.values(inputs).join(', ');
+  if (inputs) return Object.values(inputs).flat().join(', ');
   throw new CutChooseError(
     error?.code ?? 'UNSUPPORTED',
     error?.message ?? 'This server has no Node party. Open a second tab instead.',

@@ -73,6 +73,11 @@ impl GateBlock {
         let and_gates = levels.iter().map(|level| level.ands.len()).sum();
         Self { gates, levels, outputs, slots, and_gates }
     }
+
+    /// How many AND gates each level has, where it has any.
+    pub fn and_levels(&self) -> impl Iterator<Item = usize> {
+        self.levels.iter().map(|level| level.ands.len()).filter(|&gates| gates > 0)
+    }
 }
 
 /// Orders the gates so that each runs at the earliest level that it can.

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use rustc_hash::FxHashMap;
+
 use super::netlist::{FIRST_INPUT, Netlist, Node, ONE, ZERO};
 
 /// Records the gates that `^`, `&`, `|` and `!` on its wires stand for. A gate whose result is known is left out.
@@ -15,18 +17,27 @@ use super::netlist::{FIRST_INPUT, Netlist, Node, ONE, ZERO};
 pub struct Builder {
     pub(super) inputs: usize,
     nodes: RefCell<Vec<Node>>,
+    /// The wire of each gate so far, if no gate is to be made twice.
+    made: Option<RefCell<FxHashMap<Node, u32>>>,
 }
 
 impl Builder {
     /// The netlist of `outputs`, a function of `inputs` wires.
     pub fn build(inputs: usize, outputs: impl for<'a> FnOnce(&'a Builder, &[Wire<'a>]) -> Vec<Wire<'a>>) -> Netlist {
         let builder = Self::new(inputs);
-        let wires: Vec<_> = (0..inputs).map(|index| builder.input(index)).collect();
-        builder.finish(&outputs(&builder, &wires))
+        builder.finish(&outputs(&builder, &builder.input_wires()))
+    }
+
+    /// Like [`Self::build`], but with no gate that repeats or undoes another, and none that no output needs.
+    pub(super) fn optimise(inputs: usize, outputs: &mut Generator) -> Netlist {
+        let builder = Self { made: Some(RefCell::default()), ..Self::new(inputs) };
+        let mut netlist = builder.finish(&outputs(&builder, &builder.input_wires()));
+        netlist.prune();
+        netlist
     }
 
     pub(super) fn new(inputs: usize) -> Self {
-        Self { inputs, nodes: RefCell::default() }
+        Self { inputs, nodes: RefCell::default(), made: None }
     }
 
     pub fn constant(&self, bit: bool) -> Wire<'_> {
@@ -35,6 +46,10 @@ impl Builder {
 
     pub(super) fn input(&self, index: usize) -> Wire<'_> {
         self.wire(FIRST_INPUT + index as u32)
+    }
+
+    fn input_wires(&self) -> Vec<Wire<'_>> {
+        (0..self.inputs).map(|index| self.input(index)).collect()
     }
 
     pub(super) fn wire(&self, id: u32) -> Wire<'_> {
@@ -50,11 +65,35 @@ impl Builder {
     }
 
     fn push(&self, node: Node) -> Wire<'_> {
-        let wire = self.input(self.inputs + self.gate_count());
-        self.nodes.borrow_mut().push(node);
-        wire
+        let append = |node| {
+            self.nodes.borrow_mut().push(node);
+            self.input(self.inputs + self.gate_count() - 1).id
+        };
+        let Some(made) = &self.made else { return self.wire(append(node)) };
+
+        let [a, b] = node.operands();
+        let (later, earlier) = (a.max(b), a.min(b));
+        match (node.is_and(), self.difference(later, earlier)) {
+            (false, Some(difference)) => self.wire(difference),
+            (true, Some(ONE)) => self.constant(false),
+            (is_and, _) => {
+                let node = if is_and { Node::And(later, earlier) } else { Node::Xor(later, earlier) };
+                self.wire(*made.borrow_mut().entry(node).or_insert_with(|| append(node)))
+            }
+        }
+    }
+
+    /// The wire that was XORed with `earlier` to make `later`, if that is how it was made.
+    fn difference(&self, later: u32, earlier: u32) -> Option<u32> {
+        match self.nodes.borrow()[(later as usize).checked_sub(FIRST_INPUT as usize + self.inputs)?] {
+            Node::Xor(same, other) | Node::Xor(other, same) if same == earlier => Some(other),
+            _ => None,
+        }
     }
 }
+
+/// Makes output wires of input wires.
+pub(super) type Generator<'g> = dyn for<'a> FnMut(&'a Builder, &[Wire<'a>]) -> Vec<Wire<'a>> + 'g;
 
 /// One bit of a circuit under construction.
 #[derive(Clone, Copy)]
@@ -66,6 +105,7 @@ pub struct Wire<'a> {
 impl BitXor for Wire<'_> {
     type Output = Self;
 
+    #[inline(never)]
     fn bitxor(self, other: Self) -> Self {
         match (self.id, other.id) {
             (ZERO, _) => other,
@@ -80,6 +120,7 @@ impl BitXor for Wire<'_> {
 impl BitAnd for Wire<'_> {
     type Output = Self;
 
+    #[inline(never)]
     fn bitand(self, other: Self) -> Self {
         match (self.id, other.id) {
             (ZERO, _) | (_, ONE) => self,

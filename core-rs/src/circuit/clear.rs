@@ -13,9 +13,13 @@ pub struct Stats {
     /// XOR, NOT and AND gates together.
     pub gates: u64,
     pub and_gates: u64,
-    /// The most AND gates on any path from an input to an output.
-    pub and_depth: u32,
+    /// The most AND gates on any path from an input to an output, or for a very large circuit an upper bound on that.
+    pub and_depth: u64,
 }
+
+/// Measuring the depth takes a walk over every gate.
+const MOST_GATES_TO_MEASURE: u64 = 1 << 25;
+const MOST_WIRES_TO_MEASURE: usize = 1 << 22;
 
 #[derive(Clone, Copy)]
 struct Depth(u32);
@@ -32,22 +36,28 @@ impl Schedule {
     /// The output wires for these input wires.
     pub fn evaluate(&self, inputs: PerParty<&[bool]>) -> Result<Vec<bool>> {
         for party in Party::BOTH {
-            require_width(party, inputs[party].len(), self.input_bits()[party])?;
+            require_bits(party.name(), inputs[party].len(), self.input_bits()[party])?;
         }
         Ok(Walk::new(self, [false, true], inputs).finish_with(|a, b| a & b))
     }
 
     pub fn stats(&self) -> Stats {
+        Stats { gates: self.gates(), and_gates: self.and_gates(), and_depth: self.and_depth() }
+    }
+
+    fn and_depth(&self) -> u64 {
+        if self.gates() > MOST_GATES_TO_MEASURE || self.width() > MOST_WIRES_TO_MEASURE {
+            return self.and_level_count();
+        }
         let inputs = PerParty::from_fn(|party| vec![Depth(0); self.input_bits()[party]]);
         let outputs = Walk::new(self, [Depth(0); 2], inputs.as_slices()).finish_with(|a, b| Depth((a ^ b).0 + 1));
-        let and_depth = outputs.iter().map(|depth| depth.0).max().unwrap_or(0);
-        Stats { gates: self.gates(), and_gates: self.and_gates(), and_depth }
+        outputs.iter().map(|depth| depth.0).max().unwrap_or(0).into()
     }
 }
 
-pub(crate) fn require_width(party: Party, given: usize, expected: usize) -> Result<()> {
+pub(crate) fn require_bits(from: &str, given: usize, expected: usize) -> Result<()> {
     if given == expected {
         return Ok(());
     }
-    Err(Error::InvalidInput(format!("The circuit takes {expected} bits from {}, not {given}.", party.name())))
+    Err(Error::InvalidInput(format!("The circuit takes {expected} bits from {from}, not {given}.")))
 }

@@ -1,7 +1,7 @@
 //! Circuits, in three forms.
 //!
 //! - A [`Circuit`] is what users hold and what its id hashes: a typed interface and a list of word-level operations.
-//! - A [`Schedule`] is a circuit lowered to a sequence of calls to levelled blocks of gates. A block is stored
+//! - A [`Schedule`] is a circuit lowered to calls of levelled blocks of gates, and loops of them. A block is stored
 //!   once however often it is called, and a wire's slot is reused after its last read.
 //! - A [`Walk`] runs a schedule on any kind of wire, a few AND gates at a time. It is all that protocols see, so
 //!   their memory follows a circuit's width and not its length.
@@ -11,20 +11,25 @@ mod builder;
 pub mod builtins;
 mod clear;
 pub mod formats;
+mod instruction;
 mod lower;
 mod model;
 mod netlist;
+mod operation;
 mod schedule;
 mod walk;
+mod windows;
 mod word;
 
 pub use block::Gate;
 pub use builder::{Builder, Wire};
 pub use clear::Stats;
-pub(crate) use clear::require_width;
+pub(crate) use clear::require_bits;
 pub use lower::field::FIELD_BITS;
-pub use model::{Circuit, Input, MAX_INPUT_BITS, Operation, Output, ValueType};
+pub use model::{Circuit, Input, MAX_INPUT_BITS, Output, ValueType};
 pub use netlist::Netlist;
+pub use operation::{Loop, Operation};
 pub use schedule::Schedule;
 pub use walk::Walk;
+pub use windows::Windows;
 pub use word::Word;

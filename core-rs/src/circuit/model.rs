@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Netlist, Word};
+use super::{Operation, Word, require_bits};
 use crate::primitives::{Digest, Domain};
 use crate::{Audience, Error, Party, PerParty, Result};
 
@@ -20,6 +20,8 @@ pub enum ValueType {
     Int(usize),
     Bytes(usize),
     Array(Box<ValueType>, usize),
+    /// Like an array's elements, the fields follow each other from the first wire on.
+    Struct(Vec<(String, ValueType)>),
 }
 
 impl ValueType {
@@ -29,14 +31,22 @@ impl ValueType {
             Self::Uint(bits) | Self::Int(bits) => *bits,
             Self::Bytes(length) => length.saturating_mul(8),
             Self::Array(element, length) => element.bits().saturating_mul(*length),
+            Self::Struct(fields) => fields.iter().fold(0, |sum, (_, field)| sum.saturating_add(field.bits())),
         }
     }
 
-    /// The width of the innermost element, which is what a bit order applies to.
-    pub(super) fn element_bits(&self) -> usize {
+    /// Reverses the `wires` of each innermost element, which is what a bit order applies to.
+    pub(super) fn reverse_elements(&self, mut wires: &mut [u32]) {
         match self {
-            Self::Array(element, _) => element.element_bits(),
-            _ => self.bits(),
+            Self::Array(element, _) => wires.chunks_mut(element.bits()).for_each(|own| element.reverse_elements(own)),
+            Self::Struct(fields) => {
+                for (_, field) in fields {
+                    let own;
+                    (own, wires) = wires.split_at_mut(field.bits());
+                    field.reverse_elements(own);
+                }
+            }
+            _ => wires.reverse(),
         }
     }
 }
@@ -44,7 +54,8 @@ impl ValueType {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     pub name: String,
-    pub party: Party,
+    /// Who gives it. What both give is public.
+    pub from: Audience,
     #[serde(rename = "type")]
     pub value_type: ValueType,
 }
@@ -55,41 +66,6 @@ pub struct Output {
     pub to: Audience,
     #[serde(rename = "type")]
     pub value_type: ValueType,
-}
-
-/// What a step computes. Its operands are joined into one word; the two of a binary operation are equally wide.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Operation {
-    /// Gates as given, such as those of a file.
-    Gates(Netlist),
-    Xor,
-    /// The unsigned sum, one bit wider than its operands.
-    Add,
-    /// The unsigned product, twice as wide as its operands.
-    Multiply,
-    /// Whether the first unsigned operand is the greater.
-    GreaterThan,
-    /// The second operand encrypted under the first.
-    Aes128,
-    /// For a key k and then blocks m_1 to m_n, the last filled up with zeros: m_1·k^n + … + m_n·k in the binary field
-    /// of this width, which is one of [`super::FIELD_BITS`].
-    PolynomialHash(usize),
-    /// The rest of the operand if its first bit is set, and zeros otherwise.
-    Mask,
-}
-
-impl Operation {
-    fn result_bits(&self, operand_bits: usize) -> usize {
-        match self {
-            Self::Gates(netlist) => netlist.outputs.len(),
-            Self::Xor | Self::Aes128 => operand_bits / 2,
-            Self::Add => operand_bits / 2 + 1,
-            Self::Multiply => operand_bits,
-            Self::GreaterThan => 1,
-            Self::PolynomialHash(bits) => *bits,
-            Self::Mask => operand_bits - 1,
-        }
-    }
 }
 
 /// Step `i` defines value `i + 1`, after the constants.
@@ -105,30 +81,40 @@ pub(super) enum Step {
 pub struct Circuit {
     inputs: Vec<Input>,
     outputs: Vec<Output>,
+    /// The circuits that its steps call.
+    pub(super) callees: Vec<Circuit>,
     pub(super) steps: Vec<Step>,
     /// The wires of each entry of `outputs`.
     pub(super) results: Vec<Word>,
+    /// The public input of one run, if it is known yet. It changes no gate, and is no part of the id.
+    #[serde(skip)]
+    pub(super) public: Option<Vec<bool>>,
 }
 
 impl Circuit {
-    pub fn add_input(&mut self, name: &str, party: Party, value_type: ValueType) -> Result<Word> {
-        let bits = value_type.bits();
-        if self.input_bits()[party].saturating_add(bits) > MAX_INPUT_BITS {
+    pub fn add_input(&mut self, name: &str, from: impl Into<Audience>, value_type: ValueType) -> Result<Word> {
+        let (from, bits) = (from.into(), value_type.bits());
+        if self.bits_from(from).saturating_add(bits) > MAX_INPUT_BITS {
             return Err(input_limit());
         }
-        self.inputs.push(Input { name: name.to_owned(), party, value_type });
+        self.inputs.push(Input { name: name.to_owned(), from, value_type });
         Ok(self.define(Step::Input, bits))
     }
 
     pub fn apply<'a>(&mut self, operation: Operation, operands: impl IntoIterator<Item = &'a Word>) -> Word {
         let operand = Word::join(operands);
-        let bits = operation.result_bits(operand.bits());
+        let bits = operation.result_bits(operand.bits(), &self.callees);
         self.define(Step::Apply(operation, operand), bits)
     }
 
     pub fn add_output(&mut self, name: &str, to: Audience, value_type: ValueType, wires: Word) {
         self.outputs.push(Output { name: name.to_owned(), to, value_type });
         self.results.push(wires);
+    }
+
+    pub fn with_public_input(self, bits: Vec<bool>) -> Result<Self> {
+        require_bits("both parties", bits.len(), self.bits_from(Audience::Both))?;
+        Ok(Self { public: Some(bits), ..self })
     }
 
     fn define(&mut self, step: Step, bits: usize) -> Word {
@@ -145,9 +131,15 @@ impl Circuit {
     }
 
     pub fn input_bits(&self) -> PerParty<usize> {
-        PerParty::from_fn(|party| {
-            self.inputs.iter().filter(|input| input.party == party).map(|input| input.value_type.bits()).sum()
-        })
+        PerParty::from_fn(|party| self.bits_from(party.into()))
+    }
+
+    pub(super) fn bits_from(&self, from: Audience) -> usize {
+        self.inputs.iter().filter(|input| input.from == from).map(|input| input.value_type.bits()).sum()
+    }
+
+    pub(super) fn output_bits(&self) -> usize {
+        self.results.iter().map(Word::bits).sum()
     }
 
     /// Who learns each output wire.
@@ -200,7 +192,7 @@ impl Circuit {
         postcard::to_allocvec(self).expect("every part of a circuit has a known length")
     }
 
-    /// Reads what [`Self::encode`] wrote. The bytes are trusted: they never come from a peer or a file.
+    /// Reads what [`Self::encode`] or the TypeScript front end wrote. The bytes are trusted: they never come from a peer or a file.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         postcard::from_bytes(bytes).map_err(|_| Error::InvalidInput("This circuit was not made by cutchoose.".into()))
     }

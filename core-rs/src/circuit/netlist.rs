@@ -7,7 +7,7 @@ pub(super) const ONE: u32 = 1;
 pub(super) const FIRST_INPUT: u32 = 2;
 
 /// A gate and the wires that it reads. NOT is an XOR with [`ONE`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Node {
     Xor(u32, u32),
     And(u32, u32),
@@ -40,11 +40,34 @@ impl Netlist {
 
     /// Renames the inputs: what was input `i` becomes input `position[i]`.
     pub(super) fn permute_inputs(&mut self, position: &[u32]) {
-        let rename = |wire: &mut u32| {
-            if let Some(moved) = wire.checked_sub(FIRST_INPUT).and_then(|input| position.get(input as usize)) {
-                *wire = FIRST_INPUT + moved;
+        self.rename(|wire| {
+            let moved = wire.checked_sub(FIRST_INPUT).and_then(|input| position.get(input as usize));
+            moved.map_or(wire, |moved| FIRST_INPUT + moved)
+        });
+    }
+
+    /// Removes the gates on which no output depends.
+    pub(super) fn prune(&mut self) {
+        let first_gate = self.first_gate();
+        let mut is_needed = vec![false; first_gate + self.nodes.len()];
+        self.outputs.iter().for_each(|&wire| is_needed[wire as usize] = true);
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if is_needed[first_gate + index] {
+                node.operands().into_iter().for_each(|wire| is_needed[wire as usize] = true);
             }
-        };
+        }
+        let mut names: Vec<_> = (0..first_gate as u32).collect();
+        let mut kept = 0;
+        self.nodes.retain(|_| {
+            names.push((first_gate + kept) as u32);
+            kept += usize::from(is_needed[names.len() - 1]);
+            is_needed[names.len() - 1]
+        });
+        self.rename(|wire| names[wire as usize]);
+    }
+
+    fn rename(&mut self, name_of: impl Fn(u32) -> u32) {
+        let rename = |wire: &mut u32| *wire = name_of(*wire);
         for Node::Xor(a, b) | Node::And(a, b) in &mut self.nodes {
             rename(a);
             rename(b);

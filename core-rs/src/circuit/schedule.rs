@@ -1,71 +1,60 @@
-//! A lowered circuit: a sequence of calls to gate blocks, over a store that holds the values between calls.
+//! A lowered circuit: calls to gate blocks, and loops of them, over a store that holds the values between calls.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
 
 use super::Word;
 use super::block::GateBlock;
-use crate::PerParty;
+use super::instruction::{Cursor, Instruction};
+use super::word::{CONSTANTS, Span};
+use crate::{Error, PerParty, Result};
 
-/// A call as lowering gives it. Call `i` defines value `FIRST_RESULT + i`.
-pub(super) struct SymbolicCall {
-    pub block: usize,
-    pub arguments: Word,
-}
-
-/// The values of a schedule are the constants, Alice's input, Bob's input, and then the calls' results.
+/// The values of a schedule are the constants, Alice's input, Bob's input, the public input, and then its own.
 pub(super) const INPUT_VALUES: PerParty<usize> = PerParty { alice: 1, bob: 2 };
-pub(super) const FIRST_RESULT: usize = 3;
+pub(super) const PUBLIC: usize = 3;
+/// Once values have their places, all but the two private inputs are parts of this one.
+pub(super) const STORE: usize = CONSTANTS;
 
-/// A call with its places in the store.
-pub(super) struct Call {
-    pub block: usize,
-    pub arguments: Vec<Range<usize>>,
-    pub result: usize,
+/// Of gates and of wires that are moved. So many take some hours.
+const MAX_WORK: u64 = 1 << 36;
+const MAX_STORE_SLOTS: usize = 1 << 27;
+
+/// What lowering gives: instructions on values that have no places yet.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub blocks: Vec<GateBlock>,
+    pub instructions: Vec<Instruction>,
+    pub constants: Vec<bool>,
+    /// Each value's width, and the first instruction that needs it to have a place.
+    pub values: Vec<(usize, usize)>,
 }
 
 pub struct Schedule {
     pub(super) blocks: Vec<GateBlock>,
-    pub(super) calls: Vec<Call>,
-    pub(super) outputs: Vec<Range<usize>>,
+    pub(super) instructions: Vec<Instruction>,
+    pub(super) outputs: Word,
+    /// What the store starts with: the constants, and then the public input.
+    pub(super) known: Vec<bool>,
     pub(super) store_slots: usize,
+    /// How often each block runs.
+    uses: Vec<u64>,
     input_bits: PerParty<usize>,
 }
 
 impl Schedule {
-    /// Places each result in the store, where possible over an equally wide value that has had its last read.
-    pub(super) fn new(
-        input_bits: PerParty<usize>,
-        blocks: Vec<GateBlock>,
-        calls: &[SymbolicCall],
-        outputs: &Word,
-    ) -> Self {
-        let mut reads_left = vec![0_usize; FIRST_RESULT + calls.len()];
-        for span in calls.iter().flat_map(|call| &call.arguments.spans).chain(&outputs.spans) {
-            reads_left[span.value] += 1;
-        }
-
-        let mut store_slots = 2 + input_bits.total();
-        let mut places = vec![0..2, 2..2 + input_bits.alice, 2 + input_bits.alice..store_slots];
-        let mut free: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        let mut placed = Vec::with_capacity(calls.len());
-        for call in calls {
-            let arguments = locate(&call.arguments, &places);
-            for span in &call.arguments.spans {
-                reads_left[span.value] -= 1;
-                if reads_left[span.value] == 0 {
-                    free.entry(places[span.value].len()).or_default().push(places[span.value].start);
-                }
+    pub(super) fn new(mut draft: Draft, public: &[bool], mut outputs: Word) -> Result<Self> {
+        let (last_uses, uses) = survey(&mut draft, &outputs)?;
+        let (starts, store_slots) = place(&draft, &last_uses)?;
+        for span in draft.instructions.iter_mut().flat_map(Instruction::spans_mut).chain(&mut outputs.spans) {
+            if span.value >= PUBLIC {
+                *span = Span { value: STORE, start: starts[span.value] + span.start, len: span.len };
             }
-            let width = blocks[call.block].outputs.len();
-            let result = free.get_mut(&width).and_then(Vec::pop).unwrap_or_else(|| {
-                store_slots += width;
-                store_slots - width
-            });
-            places.push(result..result + width);
-            placed.push(Call { block: call.block, arguments, result });
         }
-        Self { outputs: locate(outputs, &places), blocks, calls: placed, store_slots, input_bits }
+        let Draft { blocks, instructions, constants, values } = draft;
+        let input_bits = PerParty::from_fn(|party| values[INPUT_VALUES[party]].0);
+        Ok(Self { blocks, instructions, outputs, known: [&constants, public].concat(), store_slots, uses, input_bits })
     }
 
     pub fn input_bits(&self) -> PerParty<usize> {
@@ -73,26 +62,31 @@ impl Schedule {
     }
 
     pub fn output_bits(&self) -> usize {
-        self.outputs.iter().map(Range::len).sum()
+        self.outputs.bits()
     }
 
     pub fn gates(&self) -> u64 {
-        self.calls.iter().map(|call| self.blocks[call.block].gates.len() as u64).sum()
+        self.total(|block| block.gates.len())
     }
 
     pub fn and_gates(&self) -> u64 {
-        self.calls.iter().map(|call| self.blocks[call.block].and_gates as u64).sum()
+        self.total(|block| block.and_gates)
     }
 
     /// How many AND gates each level of a walk has, where it has any.
     pub fn and_levels(&self) -> impl Iterator<Item = usize> {
-        let levels = self.calls.iter().flat_map(|call| &self.blocks[call.block].levels);
-        levels.map(|level| level.ands.len()).filter(|&gates| gates > 0)
+        Cursor::new(&self.instructions)
+            .filter_map(|(instruction, _)| self.block_of(instruction))
+            .flat_map(GateBlock::and_levels)
+    }
+
+    pub fn and_level_count(&self) -> u64 {
+        self.total(|block| block.and_levels().count())
     }
 
     /// How many wires a walk holds at once.
     pub fn width(&self) -> usize {
-        self.store_slots + self.frame_slots()
+        self.input_bits.total() + self.store_slots + self.frame_slots()
     }
 
     /// The memory that the gates themselves take.
@@ -101,16 +95,74 @@ impl Schedule {
         self.blocks.iter().map(|block| block_bytes(block) as u64).sum()
     }
 
+    pub(super) fn block_of(&self, instruction: &Instruction) -> Option<&GateBlock> {
+        if let Instruction::Call { block, .. } = instruction { Some(&self.blocks[*block]) } else { None }
+    }
+
     pub(super) fn frame_slots(&self) -> usize {
         self.blocks.iter().map(|block| block.slots).max().unwrap_or(2)
     }
+
+    fn total(&self, of_block: fn(&GateBlock) -> usize) -> u64 {
+        self.blocks.iter().zip(&self.uses).map(|(block, uses)| of_block(block) as u64 * uses).sum()
+    }
 }
 
-fn locate(word: &Word, places: &[Range<usize>]) -> Vec<Range<usize>> {
-    word.spans
-        .iter()
-        .map(|span| places[span.value].start + span.start)
-        .zip(&word.spans)
-        .map(|(start, span)| start..start + span.len)
-        .collect()
+/// The last instruction that needs each value, and how often each block runs.
+fn survey(Draft { blocks, instructions, values, .. }: &mut Draft, outputs: &Word) -> Result<(Vec<usize>, Vec<u64>)> {
+    let mut last_uses: Vec<_> = values.iter().map(|&(_, born)| born).collect();
+    let (mut uses, mut work) = (vec![0_u64; blocks.len()], 0_u64);
+    // Each with its first and last instruction, and how often its body runs in all.
+    let mut loops: Vec<(usize, usize, u64)> = Vec::new();
+    for (index, instruction) in instructions.iter_mut().enumerate() {
+        loops.retain(|&(_, last, _)| index <= last);
+        let runs = loops.last().map_or(1, |&(.., runs)| runs);
+        let mut work_of_one = 1;
+        if let Instruction::Loop { turns, end } = *instruction {
+            loops.push((index, end - 1, runs.saturating_mul(turns as u64)));
+        } else if let Instruction::Call { block, .. } = *instruction {
+            uses[block] = uses[block].saturating_add(runs);
+            work_of_one += blocks[block].gates.len() as u64;
+        }
+        for span in instruction.spans_mut() {
+            // A value from before a loop is needed again in its next turn.
+            let outermost = loops.iter().find(|&&(first, ..)| values[span.value].1 <= first);
+            last_uses[span.value] = outermost.map_or(index, |&(_, last, _)| last);
+            work_of_one += span.len as u64;
+        }
+        work = work.saturating_add(runs.saturating_mul(work_of_one));
+    }
+    if work > MAX_WORK {
+        return Err(Error::LimitExceeded("A circuit is limited to 2^36 gates, with the bits that its loops move counted as gates. Split the computation.".into()));
+    }
+    outputs.spans.iter().for_each(|span| last_uses[span.value] = usize::MAX);
+    Ok((last_uses, uses))
+}
+
+/// Where each value starts in the store, and its size. Where it can, a value takes the place of one that is done with.
+fn place(draft: &Draft, last_uses: &[usize]) -> Result<(Vec<usize>, usize)> {
+    let mut starts = vec![0, 0, 0, draft.constants.len()];
+    let mut slots = starts[PUBLIC] + draft.values[PUBLIC].0;
+    let (mut taken, mut free) = (BinaryHeap::new(), FxHashMap::<usize, Vec<usize>>::default());
+    for (&(bits, born), &last_use) in draft.values.iter().zip(last_uses).skip(PUBLIC + 1) {
+        while let Some(&Reverse((done, width, start))) = taken.peek()
+            && done < born
+        {
+            taken.pop();
+            free.entry(width).or_default().push(start);
+        }
+        // With four sizes to each doubling, values of about one width share their places.
+        let width = bits.next_multiple_of((bits.next_power_of_two() / 8).max(1));
+        let start = free.get_mut(&width).and_then(Vec::pop).unwrap_or(slots);
+        taken.push(Reverse((last_use, width, start)));
+        starts.push(start);
+        slots = slots.max(start + width);
+        if slots > MAX_STORE_SLOTS {
+            return Err(Error::LimitExceeded(
+                "A circuit is limited to 2^27 bits that are in use at once. Use fold in place of a chain of maps."
+                    .into(),
+            ));
+        }
+    }
+    Ok((starts, slots))
 }

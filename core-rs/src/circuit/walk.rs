@@ -4,19 +4,27 @@
 use std::ops::{BitXor, Range};
 
 use super::Schedule;
-use super::block::Gate;
+use super::block::{Gate, GateBlock};
+use super::instruction::{Cursor, Instruction};
 use super::netlist::FIRST_INPUT;
+use super::schedule::{INPUT_VALUES, STORE};
+use super::word::Span;
 use crate::PerParty;
 use crate::primitives::Erase;
 
+const ALICE: usize = INPUT_VALUES.alice;
+
 pub struct Walk<'a, W> {
     schedule: &'a Schedule,
-    store: Vec<W>,
+    cursor: Cursor<'a>,
+    /// The store and the two inputs.
+    values: [Vec<W>; 3],
+    /// How many of Alice's wires have been let go.
+    dropped: usize,
     frame: Vec<W>,
-    call: usize,
-    /// The next level of the current call.
-    level: usize,
-    /// What is left of the level before it.
+    /// The current block, the place of its result, and its next level.
+    call: Option<(&'a GateBlock, usize, usize)>,
+    /// What is left of the level before that.
     ands: &'a [Gate],
 }
 
@@ -25,14 +33,31 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
     pub fn new(schedule: &'a Schedule, constants: [W; 2], inputs: PerParty<&[W]>) -> Self {
         let widths = PerParty::from_fn(|party| inputs[party].len());
         assert_eq!(widths, schedule.input_bits(), "callers check the width of what users and peers give them");
-        let mut store = Vec::with_capacity(schedule.store_slots);
-        [&constants, inputs.alice, inputs.bob].into_iter().for_each(|wires| store.extend_from_slice(wires));
-        store.resize(schedule.store_slots, constants[0]);
+        Self::streaming(schedule, constants, PerParty::from_fn(|party| inputs[party].to_vec()))
+    }
+
+    /// A walk that gets Alice's wires as it goes, as [`super::Windows`] says.
+    #[inline(never)]
+    pub fn streaming(schedule: &'a Schedule, constants: [W; 2], PerParty { alice, bob }: PerParty<Vec<W>>) -> Self {
+        let mut store = vec![constants[0]; schedule.store_slots];
+        store.iter_mut().zip(&schedule.known).for_each(|(slot, &bit)| *slot = constants[usize::from(bit)]);
         let mut frame = vec![constants[0]; schedule.frame_slots()];
         frame[1] = constants[1];
-        let mut walk = Self { schedule, store, frame, call: 0, level: 0, ands: &[] };
-        walk.load_arguments();
-        walk
+        let cursor = Cursor::new(&schedule.instructions);
+        Self { schedule, cursor, values: [store, alice, bob], dropped: 0, frame, call: None, ands: &[] }
+    }
+
+    /// Lets go of Alice's wires before `window`, and says which of it are still to be given to [`Self::feed`].
+    pub fn slide_to(&mut self, window: Range<usize>) -> Range<usize> {
+        let held = &mut self.values[ALICE];
+        let done = held.len().min(window.start - self.dropped);
+        held.drain(..done);
+        self.dropped += done;
+        self.dropped + held.len()..window.end
+    }
+
+    pub fn feed(&mut self, wires: &[W]) {
+        self.values[ALICE].extend_from_slice(wires);
     }
 
     /// Up to `most` AND gates of one level, and the slots that they refer to; `None` after the last gate.
@@ -41,21 +66,17 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
     /// writes their outputs, but must write in order, since a gate may take over the slot of an earlier one.
     pub fn next_ands(&mut self, most: usize) -> Option<(&'a [Gate], &mut [W])> {
         while self.ands.is_empty() {
-            let call = self.schedule.calls.get(self.call)?;
-            let block = &self.schedule.blocks[call.block];
-            if let Some(level) = block.levels.get(self.level) {
+            if let Some((block, _, next)) = &mut self.call
+                && let Some(level) = block.levels.get(*next)
+            {
                 let frame = self.frame.as_mut_slice();
                 for gate in &block.gates[level.xors.clone()] {
                     frame[gate.output as usize] = frame[gate.left as usize] ^ frame[gate.right as usize];
                 }
                 self.ands = &block.gates[level.ands.clone()];
-                self.level += 1;
+                *next += 1;
             } else {
-                for (place, &slot) in self.store[call.result..].iter_mut().zip(&block.outputs) {
-                    *place = self.frame[slot as usize];
-                }
-                (self.call, self.level) = (self.call + 1, 0);
-                self.load_arguments();
+                self.next_instruction()?;
             }
         }
         let gates;
@@ -81,7 +102,11 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
                 slots[gate.output as usize] = and(slots[gate.left as usize], slots[gate.right as usize]);
             }
         }
-        self.schedule.outputs.iter().flat_map(|range| &self.store[range.clone()]).copied().collect()
+        let mut outputs = Vec::with_capacity(self.schedule.output_bits());
+        for &span in &self.schedule.outputs.spans {
+            outputs.extend_from_slice(&self.values[span.value][self.held(span)]);
+        }
+        outputs
     }
 
     /// The output wires, once the caller has handled every AND gate.
@@ -89,19 +114,48 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
         self.finish_with(|_, _| unreachable!("callers take as many AND gates as the schedule has"))
     }
 
-    fn load_arguments(&mut self) {
-        let Some(call) = self.schedule.calls.get(self.call) else { return };
-        let mut slot = FIRST_INPUT as usize;
-        for Range { start, end } in call.arguments.iter().cloned() {
-            self.frame[slot..slot + end - start].copy_from_slice(&self.store[start..end]);
-            slot += end - start;
+    #[inline(never)]
+    fn next_instruction(&mut self) -> Option<()> {
+        if let Some((block, result, _)) = self.call.take() {
+            for (place, &slot) in self.values[STORE][result..].iter_mut().zip(&block.outputs) {
+                *place = self.frame[slot as usize];
+            }
         }
+        let (instruction, turn) = self.cursor.next()?;
+        let mut slot = match *instruction {
+            Instruction::Call { block, result, .. } => {
+                self.call = Some((&self.schedule.blocks[block], result.start, 0));
+                FIRST_INPUT as usize
+            }
+            Instruction::Copy { to, to_stride, .. } => to.start + turn * to_stride,
+            Instruction::Count { to } => {
+                to.range().enumerate().for_each(|(bit, slot)| self.values[STORE][slot] = self.frame[turn >> bit & 1]);
+                return Some(());
+            }
+            Instruction::Loop { .. } => return Some(()),
+        };
+        for span in instruction.reads(turn) {
+            let (from, to) = (self.held(span), slot..slot + span.len);
+            slot = to.end;
+            if self.call.is_some() {
+                self.frame[to].copy_from_slice(&self.values[span.value][from]);
+            } else if let Ok([store, input]) = self.values.get_disjoint_mut([STORE, span.value]) {
+                store[to].copy_from_slice(&input[from]);
+            } else {
+                self.values[STORE].copy_within(from, to.start);
+            }
+        }
+        Some(())
+    }
+
+    fn held(&self, span: Span) -> Range<usize> {
+        Span { start: span.start - if span.value == ALICE { self.dropped } else { 0 }, ..span }.range()
     }
 }
 
 impl<W: Copy> Erase for Walk<'_, W> {
     fn erase(&mut self) {
-        self.store.erase();
+        self.values.iter_mut().for_each(Erase::erase);
         self.frame.erase();
     }
 }

@@ -12,7 +12,13 @@ pub(super) struct Span {
     pub len: usize,
 }
 
-/// Value 0 of every circuit and schedule has two bits: a zero and a one.
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start..self.start + self.len
+    }
+}
+
+/// Value 0 of every circuit has two bits: a zero and a one. In a schedule, further constants follow them.
 pub(super) const CONSTANTS: usize = 0;
 
 /// A string of wires, lowest bit first.
@@ -21,9 +27,24 @@ pub struct Word {
     pub(super) spans: Vec<Span>,
 }
 
+impl From<Span> for Word {
+    fn from(span: Span) -> Self {
+        Self { spans: vec![span] }
+    }
+}
+
 impl Word {
     pub(super) fn whole(value: usize, len: usize) -> Self {
-        Self { spans: vec![Span { value, start: 0, len }] }
+        Span { value, start: 0, len }.into()
+    }
+
+    /// Adds bits at the high end.
+    pub(super) fn push(&mut self, span: Span) {
+        match self.spans.last_mut() {
+            Some(last) if last.value == span.value && last.range().end == span.start => last.len += span.len,
+            _ if span.len > 0 => self.spans.push(span),
+            _ => {}
+        }
     }
 
     pub fn constant(bits: impl IntoIterator<Item = bool>) -> Self {
@@ -67,5 +88,38 @@ impl Word {
     /// The lowest `bits` bits, and the rest.
     pub fn split_at(&self, bits: usize) -> (Self, Self) {
         (self.slice(0..bits), self.slice(bits..usize::MAX))
+    }
+}
+
+/// A word from which many slices can be taken quickly.
+#[derive(Default)]
+pub(super) struct IndexedWord {
+    spans: Vec<Span>,
+    ends: Vec<usize>,
+}
+
+impl IndexedWord {
+    pub fn new(Word { spans }: Word) -> Self {
+        let ends = spans.iter().scan(0, |end, span| {
+            *end += span.len;
+            Some(*end)
+        });
+        Self { ends: ends.collect(), spans }
+    }
+
+    /// Adds these of its bits to `word`.
+    pub fn copy_to(&self, word: &mut Word, range: Range<usize>) {
+        let first = self.ends.partition_point(|&end| end <= range.start);
+        for (span, &end) in self.spans[first..].iter().zip(&self.ends[first..]) {
+            let from = range.start.max(end - span.len);
+            word.push(Span {
+                value: span.value,
+                start: span.range().end - (end - from),
+                len: range.end.min(end) - from,
+            });
+            if end >= range.end {
+                break;
+            }
+        }
     }
 }

@@ -51,7 +51,12 @@ impl<'a> Family<'a> {
 
     /// A new circuit of this party's own.
     pub fn draw(&self, link: &Link, index: usize) -> Blueprint {
-        let mut blueprint = self.open(index, link.prg().bytes());
+        self.draw_for(link, index, self.schedule.input_bits())
+    }
+
+    /// Likewise, with labels for only so many input wires.
+    pub fn draw_for(&self, link: &Link, index: usize, input_bits: PerParty<usize>) -> Blueprint {
+        let mut blueprint = Blueprint::new(self.id(index), self.circuit_domain(index), link.prg().bytes(), input_bits);
         blueprint.inverted = link.deviates(Step::InvertOutputs { circuit: blueprint.id });
         blueprint
     }

@@ -17,7 +17,7 @@ pub const TABLE_BYTES: usize = 2 * Block::BYTES;
 
 const GATES_PER_KEY: u64 = 1 << 20;
 /// It divides [`GATES_PER_KEY`], so a chunk has one key.
-const GATES_PER_CHUNK: u64 = 1 << 12;
+pub const GATES_PER_CHUNK: u64 = 1 << 12;
 
 /// Consecutive AND gates of a circuit, which are garbled, sent and evaluated together.
 #[derive(Clone)]

@@ -1,20 +1,63 @@
-//! Streams one garbled circuit. The gates of a level fill the lanes of the bitsliced AES.
+//! Streams one garbled circuit, with the labels of Alice's input as its gates need them. The gates of a level fill the
+//! lanes of the bitsliced AES.
+
+use std::ops::Range;
 
 use super::Blueprint;
-use super::half_gates::{self, Chunk, GateHash, tweaks};
-use crate::circuit::{Schedule, Walk};
+use super::half_gates::{self, Chunk, GATES_PER_CHUNK, GateHash, tweaks};
+use crate::circuit::{Schedule, Walk, Windows};
 use crate::link::{Link, cost};
 use crate::primitives::bytes::as_pairs;
 use crate::primitives::{Block, Domain, LANES, Secret, Sliced};
 use crate::{PerParty, Result};
 
-const MESSAGE: &str = "garbled tables";
+const TABLES: &str = "garbled tables";
+const LABELS: &str = "input labels";
+const LABELS_PER_MESSAGE: usize = 1 << 14;
 
-/// Garbles and sends a circuit, and gives the label for 0 of each output wire.
-pub async fn send(link: &Link, schedule: &Schedule, blueprint: &Blueprint) -> Result<Secret<Vec<Block>>> {
-    let delta = blueprint.delta;
-    let mut walk = Secret::new(Walk::new(schedule, [Block::ZERO, delta], blueprint.inputs.as_slices()));
-    for chunk in Chunk::all(schedule) {
+/// How many labels either party holds at once.
+pub fn width(schedule: &Schedule) -> usize {
+    schedule.width() - schedule.input_bits().alice + Windows::new(schedule).widest(GATES_PER_CHUNK)
+}
+
+fn start<'a>(
+    schedule: &'a Schedule,
+    constants: [Block; 2],
+    mut bob: Secret<Vec<Block>>,
+) -> (Secret<Walk<'a, Block>>, Windows) {
+    let windows = Windows::new(schedule);
+    let inputs =
+        PerParty { alice: Vec::with_capacity(windows.widest(GATES_PER_CHUNK)), bob: std::mem::take(&mut *bob) };
+    (Secret::new(Walk::streaming(schedule, constants, inputs)), windows)
+}
+
+/// Each chunk and then the end of the walk, with the wires of Alice's that it needs.
+fn stretches(schedule: &Schedule, windows: Windows) -> impl Iterator<Item = (Option<Chunk>, Range<usize>)> {
+    let rest = schedule.and_gates()..u64::MAX;
+    Chunk::all(schedule).map(Some).chain([None]).map(move |chunk| {
+        let window = windows.during(chunk.as_ref().map_or(&rest, |chunk| &chunk.0).clone());
+        (chunk, window)
+    })
+}
+
+/// Garbles and sends a circuit, given the label for 0 of each of Bob's wires, and gives that of each output wire.
+pub async fn send(
+    link: &Link,
+    schedule: &Schedule,
+    blueprint: &Blueprint,
+    input: &[bool],
+    bob: Secret<Vec<Block>>,
+) -> Result<Secret<Vec<Block>>> {
+    let (delta, mut prg) = (blueprint.delta, blueprint.prg("streamed labels"));
+    let (mut walk, windows) = start(schedule, [Block::ZERO, delta], bob);
+    for (chunk, window) in stretches(schedule, windows) {
+        for bits in input[walk.slide_to(window)].chunks(LABELS_PER_MESSAGE) {
+            let zeros = Secret::new(bits.iter().map(|_| prg.block()).collect::<Vec<_>>());
+            walk.feed(&zeros);
+            let labels = zeros.iter().zip(bits).map(|(&zero, &bit)| blueprint.label(zero, bit).to_bytes());
+            link.send(LABELS, labels.collect::<Vec<_>>().as_flattened()).await?;
+        }
+        let Some(chunk) = chunk else { break };
         let mut tables = Vec::with_capacity(chunk.bytes());
         let both_values = |[a, b]: [Block; 2]| [a, a ^ delta, b, b ^ delta];
         run_chunk(&mut walk, &blueprint.domain, &chunk, both_values, |operands, [a0, a1, b0, b1]| {
@@ -22,22 +65,28 @@ pub async fn send(link: &Link, schedule: &Schedule, blueprint: &Blueprint) -> Re
             tables.extend_from_slice(table.map(Block::to_bytes).as_flattened());
             output
         });
-        link.send(MESSAGE, &tables).await?;
+        link.send(TABLES, &tables).await?;
         link.worked(cost::gates(chunk.gates())).await;
     }
-    Ok(blueprint.outputs(walk.finish().into_iter()))
+    Ok(blueprint.outputs(Secret::new(walk.finish()).iter().copied()))
 }
 
-/// Receives and evaluates a circuit, and gives the label of each output wire.
+/// Receives and evaluates a circuit, given the labels of Bob's input, and gives the label of each output wire.
 pub async fn evaluate(
     link: &Link,
     schedule: &Schedule,
     domain: &Domain,
-    inputs: PerParty<&[Block]>,
+    bob: Secret<Vec<Block>>,
 ) -> Result<Vec<Block>> {
-    let mut walk = Secret::new(Walk::new(schedule, [Block::ZERO; 2], inputs));
-    for chunk in Chunk::all(schedule) {
-        let message = link.receive(MESSAGE, chunk.bytes()).await?;
+    let (mut walk, windows) = start(schedule, [Block::ZERO; 2], bob);
+    for (chunk, window) in stretches(schedule, windows) {
+        let wires = walk.slide_to(window);
+        for first in wires.clone().step_by(LABELS_PER_MESSAGE) {
+            let labels = link.receive(LABELS, Block::BYTES * LABELS_PER_MESSAGE.min(wires.end - first)).await?;
+            walk.feed(&labels.arrays().iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
+        }
+        let Some(chunk) = chunk else { break };
+        let message = link.receive(TABLES, chunk.bytes()).await?;
         let (tables, mut next) = (as_pairs::<16>(message.bytes()), 0);
         run_chunk(
             &mut walk,

@@ -25,8 +25,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub fn new(circuit: &Circuit, statistical_security: u32, bits_per_gate: usize) -> Self {
-        let schedule = circuit.lower();
+    pub fn new(circuit: &Circuit, schedule: Schedule, statistical_security: u32, bits_per_gate: usize) -> Self {
         let buckets = Buckets::new(schedule.and_gates(), secret_bits(statistical_security));
         Self {
             schedule,

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use super::transfer::Transfer;
 use super::{Plan, Prepared, Role};
-use crate::circuit::{Circuit, require_width};
+use crate::circuit::{Circuit, require_bits};
 use crate::link::{Channel, Link, Mailbox};
 use crate::primitives::Secret;
 use crate::{Audience, Error, PerParty, Result};
@@ -65,7 +65,7 @@ impl Computation {
         let input = Secret::new(input);
         let mailbox = Rc::new(RefCell::new(Mailbox::default()));
         let link = link(mailbox.clone());
-        require_width(link.me(), input.len(), self.input_bits[link.me()])?;
+        require_bits(link.me().name(), input.len(), self.input_bits[link.me()])?;
         self.require_room()?;
         let prepared = self.prepared.clone();
         Ok(Run { mailbox, role: Some(Box::pin(async move { prepared.run(&link, &input).await })) })

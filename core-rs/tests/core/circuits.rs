@@ -6,7 +6,7 @@ use crate::aes_checks::reference_aes;
 use crate::harness::{bits, seeded};
 
 pub fn evaluate(circuit: &Circuit, alice: &[bool], bob: &[bool]) -> Vec<bool> {
-    circuit.lower().evaluate(PerParty { alice, bob }).unwrap()
+    circuit.lower().unwrap().evaluate(PerParty { alice, bob }).unwrap()
 }
 
 /// Gates as (kind, left, right), with operands taken modulo the number of wires so far.
@@ -73,7 +73,7 @@ proptest! {
 
 #[test]
 fn built_ins_have_the_known_numbers_of_and_gates() {
-    let stats = |circuit: Result<Circuit, Error>| circuit.unwrap().lower().stats();
+    let stats = |circuit: Result<Circuit, Error>| circuit.unwrap().lower().unwrap().stats();
     assert_eq!(stats(builtins::aes128()).and_gates, 200 * 32);
     assert_eq!(stats(builtins::multiply(32)).and_gates, 2 * 32 * 32 - 32);
     for linear in [stats(builtins::add(1000)), stats(builtins::greater_than(1000))] {
@@ -89,7 +89,7 @@ fn memory_follows_width_and_not_length() {
         let block = circuit.add_input("block", Party::Bob, ValueType::Bytes(16)).unwrap();
         let last = (0..length).fold(block, |block, _| circuit.apply(Operation::Aes128, [&key, &block]));
         circuit.add_output("last", Audience::Both, ValueType::Bytes(16), last);
-        circuit.lower()
+        circuit.lower().unwrap()
     };
     let (short, long) = (chained(3), chained(300));
     assert_eq!(long.and_gates(), 100 * short.and_gates());

@@ -30,7 +30,7 @@ fn every_table_of_up_to_three_inputs_is_right_and_a_quadratic_has_one_and() {
             assert_follows_table(&table);
             let has_full_degree = table.iter().filter(|&&bit| bit).count() % 2 == 1;
             let is_cubic = entries == 8 && has_full_degree;
-            assert!(is_cubic || table_gate(&table).lower().and_gates() <= 1, "{table:?}");
+            assert!(is_cubic || table_gate(&table).lower().unwrap().and_gates() <= 1, "{table:?}");
         }
     }
 }

@@ -17,7 +17,7 @@ fn hash(bits: usize, message_bits: usize) -> Schedule {
     let message = circuit.add_input("message", Party::Bob, ValueType::Uint(message_bits)).unwrap();
     let hash = circuit.apply(Operation::PolynomialHash(bits), [&key, &message]);
     circuit.add_output("hash", Audience::Both, ValueType::Uint(bits), hash);
-    circuit.lower()
+    circuit.lower().unwrap()
 }
 
 fn sum(a: &[bool], b: &[bool]) -> Vec<bool> {

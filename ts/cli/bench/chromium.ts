@@ -51,9 +51,10 @@ export async function launchChromium(executablePath: string): Promise<Chromium> 
 
 /** This runs in the tab, which takes only the types that its own copy of the package has made. */
 async function parseInTab(json: string): Promise<void> {
-  const { array, bool, bytes, int, parseCircuit, uint } = tab.api;
+  const { array, bool, bytes, int, parseCircuit, struct, uint } = tab.api;
   const revive = (_: string, value: api.ValueType | null): unknown => {
     if (value?.kind === 'array') return array(value.element, value.length);
+    if (value?.kind === 'struct') return struct(value.fields);
     if (value?.kind === 'bytes') return bytes(value.length);
     if (value?.kind === 'uint' || value?.kind === 'int') return { uint, int }[value.kind](value.bits);
     return value?.kind === 'bool' ? bool : value;

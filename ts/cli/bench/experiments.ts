@@ -43,6 +43,11 @@ export const EXPERIMENTS = {
     ],
   },
   'ot-extension': { transfers: EXTENSIONS },
+  // Its table 5.
+  applications: {
+    specs: ['hammingDistance:900', 'setIntersection:1048576', 'minimum:500000x20', 'levenshtein:2000x10000x2'],
+    protocols: ['yao'],
+  },
   'ot-extension-wifi': { transfers: EXTENSIONS, link: WIFI },
 
   speed: { specs: ['bristol:aes128'], protocols: [EMP.id, 'all'], measuresStart: true },

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CaseResult } from '../../../results/format.js';
 import { type Subject, summarise } from '../../../results/summarise.js';
 import { describeLink } from '../../../results/words.js';
-import { inputsOf, outputsOf } from '../../circuit/circuit.js';
+import { outputsOf, ownedBy } from '../../circuit/circuit.js';
 import type { Audience, Party, ProtocolId } from '../../index.js';
 import { PARTIES, perParty } from '../../parties.js';
 import { randomValues } from '../random-values.js';
@@ -72,7 +72,8 @@ async function countFlights(rig: Rig, setting: Case): Promise<number> {
 
 async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Played>> {
   const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads } = setting;
-  const inputs = perParty((party) => randomValues(inputsOf(circuit, party)));
+  const known = randomValues(ownedBy(circuit, 'public'));
+  const inputs = perParty((party) => ({ ...randomValues(ownedBy(circuit, party)), ...known }));
   const expected = await oracle({ ...inputs.alice, ...inputs.bob });
   const options = { protocol: protocol.id as ProtocolId, statisticalSecurity, reveal, threads };
   const played = await (protocol.id === EMP.id

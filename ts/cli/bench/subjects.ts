@@ -1,25 +1,14 @@
-// The circuits that the benchmark measures, each with its right answer. Unless the circuit is a file, that answer comes
+// The circuits that the benchmark measures, each with its right answer. Unless the circuit is a file or a module, that answer comes
 // from outside this package.
-import { createCipheriv } from 'node:crypto';
 import { requireInteger } from '../../arguments.js';
-import { type Circuit, type OutputValue, parseCircuit } from '../../index.js';
-import { type BuiltIn, builtInCalled, loadCircuit } from '../load-circuit.js';
-
-type Values = Record<string, OutputValue>;
+import { type Circuit, type OutputValue, type Party, parseCircuit } from '../../index.js';
+import { builtInCalled, loadCircuit } from '../load-circuit.js';
+import { ORACLES, type Values } from './oracles.js';
 
 export interface Loaded {
   circuit: Circuit;
   oracle: (inputs: Values) => Values | Promise<Values>;
 }
-
-const ORACLES: Record<BuiltIn['name'], (inputs: Values) => Values> = {
-  aes128: ({ key, block }) => ({
-    ciphertext: new Uint8Array(createCipheriv('aes-128-ecb', key as Uint8Array, null).update(block as Uint8Array)),
-  }),
-  add: ({ a, b }) => ({ result: (a as bigint) + (b as bigint) }),
-  multiply: ({ a, b }) => ({ result: (a as bigint) * (b as bigint) }),
-  greaterThan: ({ a, b }) => ({ result: (a as bigint) > (b as bigint) }),
-};
 
 const MAX_DOT_BITS = 2 ** 16;
 
@@ -49,8 +38,8 @@ export async function asFile(
   circuit: Circuit,
   format: 'old' | 'fashion',
 ): Promise<[string, Parameters<typeof parseCircuit>[1]]> {
-  const inputs = circuit.inputs.map(({ name, party, type }) => ({ name, party, type }));
-  const outputs = circuit.outputs.map(({ name, type }) => ({ name, type }));
+  const inputs = circuit.inputs.map(({ name, party, type }) => ({ name, party: party as Party, type }));
+  const outputs = circuit.outputs.map(({ name, to, type }) => ({ name, to, type }));
   return [await circuit.toBristol({ format }), { inputs, outputs }];
 }
 
@@ -68,5 +57,8 @@ export async function loadSubject(spec: string): Promise<Loaded> {
     return dotProduct(width(1), width(2));
   }
   const [circuit, builtIn] = [await loadCircuit(spec), builtInCalled(spec)];
-  return { circuit, oracle: builtIn ? ORACLES[builtIn.name] : (inputs) => circuit.evaluate(inputs) };
+  return {
+    circuit,
+    oracle: builtIn ? (ORACLES[builtIn.name] as Loaded['oracle']) : (inputs) => circuit.evaluate(inputs),
+  };
 }

@@ -5,14 +5,16 @@ import { json } from 'node:stream/consumers';
 import { requireOptions } from '../../arguments.js';
 import { inputsOf } from '../../circuit/circuit.js';
 import { CutChooseError, invalidInput, toCutChooseError } from '../../errors.js';
-import { type Circuit, type ConnectOptions, circuits, connect } from '../../index.js';
-import { builtInCalled } from '../load-circuit.js';
+import { type ConnectOptions, connect } from '../../index.js';
+import { totalBits } from '../../values/encode.js';
+import { builtInCalled, loadBuiltIn } from '../load-circuit.js';
 import { randomValues } from '../random-values.js';
 import { printableValues } from '../values.js';
 
 // Anyone who can open the page can ask, so what they can ask for is small.
 const MAX_BODY_BYTES = 1024;
-const MAX_BITS = 128;
+const MAX_SIZE = 128;
+const MAX_INPUT_BITS = 1024;
 const MAX_AT_ONCE = 4;
 
 export function opponentHandler(relay: string): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
@@ -53,9 +55,9 @@ async function play(relay: string, body: unknown, signal: AbortSignal): Promise<
     ...terms
   } = requireOptions(body, 'The request', ['code', 'party', 'circuit', 'protocol', 'statisticalSecurity', 'reveal']);
   const builtIn = builtInCalled(String(spec));
-  if (!builtIn || builtIn.bits > MAX_BITS)
-    throw invalidInput(`The Node party plays built-in circuits of up to ${MAX_BITS} bits.`);
-  const circuit: Circuit = await circuits[builtIn.name](builtIn.bits);
+  const circuit = builtIn?.sizes.every((size) => size <= MAX_SIZE) ? await loadBuiltIn(builtIn) : undefined;
+  if (!circuit || totalBits(circuit.inputs) > MAX_INPUT_BITS)
+    throw invalidInput('The Node party plays only small built-in circuits.');
 
   const connection = await connect({ relay, code, party, signal, timeoutMs: 30_000 } as ConnectOptions);
   try {

@@ -24,8 +24,7 @@ export function titleOf(ending: Ending, protocol: ProtocolId): string {
   }[ending];
 }
 
-const quote = (outputs: Record<string, OutputValue> | undefined): string =>
-  `“${GAME.describe(outputs?.result ?? false)}”`;
+const quote = (outputs: Record<string, OutputValue> | undefined): string => `“${GAME.describe(outputs ?? {})}”`;
 
 function sentences(trial: Trial, protocol: ProtocolId): string {
   const { outputs, expected, circuits, recoveredInputs } = trial;

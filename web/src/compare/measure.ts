@@ -4,15 +4,16 @@ import type { CaseResult } from '../../../results/format.js';
 import { summarise } from '../../../results/summarise.js';
 import { thesisAudience } from '../../../results/thesis.js';
 import type { PageFunction } from '../functions.js';
+import { exampleInputs } from '../inputs.js';
 
 export async function measure(
-  { id, load, examples }: PageFunction,
+  subject: PageFunction,
   protocol: ProtocolInfo,
   signal: AbortSignal,
   onFraction: (fraction: number) => void,
 ): Promise<CaseResult> {
-  const circuit = await load();
-  const inputs = Object.fromEntries(circuit.inputs.map(({ name, party }) => [name, examples[party]]));
+  const circuit = await subject.load();
+  const inputs = { ...exampleInputs(subject, circuit, 'alice'), ...exampleInputs(subject, circuit, 'bob') };
   const options = { circuit, inputs, protocol: protocol.id, reveal: thesisAudience(protocol.id), signal };
   // A short run that is not timed starts the workers, and lets the browser optimise the module.
   await runLocal({ ...options, statisticalSecurity: 1 });
@@ -28,10 +29,8 @@ export async function measure(
   });
   const elapsedMs = performance.now() - start;
 
-  const [found, expected] = [bob.outputs, await circuit.evaluate(inputs)].map((outputs) =>
-    Object.values(outputs).join(),
-  );
+  const [found, expected] = [bob.outputs, await circuit.evaluate(inputs)].map(subject.describe);
   if (found !== expected) throw new Error(`${protocol.id} gave a wrong output. This is a bug in cutchoose.`);
   const run = { alice: { ...alice, elapsedMs }, bob: { ...bob, elapsedMs } };
-  return summarise({ spec: id, circuit, protocol, link: {}, connection: 'new' }, [run]);
+  return summarise({ spec: subject.id, circuit, protocol, link: {}, connection: 'new' }, [run]);
 }

@@ -2,17 +2,20 @@
 import {
   type Audience,
   type Circuit,
-  type CircuitInput,
+  type ValueType,
   type InputValue,
   type Party,
   type ProtocolId,
   protocols,
 } from 'cutchoose';
 import { byId, element, setHint } from '../dom.js';
-import { FUNCTIONS, functionCalled } from '../functions.js';
+import { FILE, FUNCTIONS, functionCalled, takeFile } from '../functions.js';
+import { readLine, slotsOf, toInputs, writeLine } from '../inputs.js';
 import { type Settings, fromLink } from '../invitation.js';
-import { type Format, readValue, toInput, writeValue } from '../values.js';
+import type { Format } from '../values.js';
 import { NAMES } from '../words.js';
+import { showEstimate } from './estimate.js';
+import { watchForFiles } from './file-drop.js';
 
 export interface Submission {
   settings: Settings;
@@ -30,6 +33,8 @@ export class Form {
   /** The format in which the value's text is written. */
   #format: Format = 'hex';
   #isPaired = false;
+  /** Whether a link asked for a circuit file that this tab does not have. */
+  #awaitsFile = false;
 
   constructor(circuits: Map<string, Circuit>, onSubmit: (submission: Submission) => void) {
     this.#circuits = circuits;
@@ -43,6 +48,7 @@ export class Form {
       const submission = this.#submission();
       if (submission) onSubmit(submission);
     });
+    watchForFiles((file) => void this.#takeFile(file));
     this.#resetValue();
     this.#refresh();
   }
@@ -62,6 +68,9 @@ export class Form {
       security: 'statisticalSecurity',
     };
     for (const [field, name] of Object.entries(names)) this.#choose(field, fields.get(name));
+
+    this.#awaitsFile = fields.get('circuit') === FILE && !this.#circuits.has(FILE);
+    if (this.#awaitsFile) setHint(byId('file-hint'), 'They chose a circuit file. Open the same file here.', 'warn');
 
     const after = this.settings;
     if (after.party !== before.party || after.circuit !== before.circuit) this.#resetValue();
@@ -112,7 +121,33 @@ export class Form {
     if (field.value === '') field.value = before;
   }
 
+  async #takeFile(file: File): Promise<void> {
+    if (byId<HTMLFieldSetElement>('fields').disabled) return;
+    setHint(byId('file-hint'), `Reading ${file.name}…`);
+    try {
+      this.#circuits.set(FILE, await takeFile(file));
+    } catch (error) {
+      return setHint(byId('file-hint'), `${file.name}: ${(error as Error).message}`, 'bad');
+    }
+    document.getElementById('file-option')?.remove();
+    byId('function').append(element('option', { id: 'file-option', value: FILE }, file.name));
+    this.#field('function').value = FILE;
+    this.#onInput('function');
+    const widths = (party: Party): string =>
+      slotsOf(this.#circuit(), party)
+        .map(({ bits }) => bits)
+        .join(' + ') || '0';
+    setHint(
+      byId('file-hint'),
+      `Bits from Alice: ${widths('alice')}; from Bob: ${widths('bob')}. A value’s first wire is its lowest bit.`,
+    );
+  }
+
   #onInput(name: string): void {
+    if (name === 'function') {
+      this.#awaitsFile = false;
+      setHint(byId('file-hint'), '');
+    }
     if (name === 'code' && this.acceptLink(this.#field('code').value)) return;
     if (name === 'mode') this.#field('party').value = this.#field('mode').value === 'join' ? 'bob' : 'alice';
     if (['mode', 'party', 'function'].includes(name)) this.#resetValue();
@@ -129,18 +164,18 @@ export class Form {
 
   /** A value that reads well is rewritten; anything else stays as typed, since the format may have been the mistake. */
   #convertValue(): void {
-    const [value, { type }] = [this.#field('value'), this.#ownInput()];
-    const reading = readValue(value.value, this.#format, type);
+    const [value, slots] = [this.#field('value'), this.#slots()];
+    const reading = readLine(value.value, this.#format, slots);
     this.#format = this.#field('format').value as Format;
-    if ('number' in reading) value.value = writeValue(reading.number, this.#format, type);
+    if ('numbers' in reading) value.value = writeLine(reading.numbers, this.#format, slots);
   }
 
   #circuit(): Circuit {
     return this.#circuits.get(this.settings.circuit) as Circuit;
   }
 
-  #ownInput(): CircuitInput {
-    return this.#circuit().inputs.find(({ party }) => party === this.settings.party) as CircuitInput;
+  #slots(): ValueType[] {
+    return slotsOf(this.#circuit(), this.settings.party);
   }
 
   #isJoining(): boolean {
@@ -162,7 +197,9 @@ export class Form {
         : 'Start and invite';
 
     const text = this.#field('value').value;
-    const reading = readValue(text, this.#format, this.#ownInput().type);
+    const reading = readLine(text, this.#format, this.#slots());
+    byId('value-field').hidden = this.#slots().length === 0;
+    void showEstimate(this.#circuit(), this.settings);
     byId('value').setAttribute('aria-invalid', String('problem' in reading));
     const note =
       text === examples[party] ? `This is ${exampleSource}. Type your own if you like.` : 'It never leaves this tab.';
@@ -182,13 +219,13 @@ export class Form {
       setHint(byId('code-hint'), 'Enter the whole code, words included, or paste the link.', 'bad');
       return void byId('code').focus();
     }
-    const { name, type } = this.#ownInput();
-    const reading = readValue(this.#field('value').value, this.#format, type);
+    if (this.#awaitsFile) return void byId('pick-file').focus();
+    const reading = readLine(this.#field('value').value, this.#format, this.#slots());
     if ('problem' in reading) return void byId('value').focus();
     return {
       settings: this.settings,
       circuit: this.#circuit(),
-      inputs: { [name]: toInput(reading.number, type) },
+      inputs: toInputs(reading.numbers, this.#circuit(), this.settings.party),
       code,
     };
   }

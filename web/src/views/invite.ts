@@ -1,23 +1,26 @@
 // The code, and the ways to get a second party.
 import type { Circuit } from 'cutchoose';
 import { byId } from '../dom.js';
-import { functionCalled } from '../functions.js';
+import { FILE, functionCalled } from '../functions.js';
+import { exampleInputs } from '../inputs.js';
 import { type Invitation, toCommand, toLink } from '../invitation.js';
 
 export function fillInvitation(invitation: Invitation, circuit: Circuit, onNodeParty: () => void): void {
   const { code, party } = invitation;
   const link = toLink(invitation);
-  const input = circuit.inputs.find((input) => input.party === party);
+  const examples = Object.entries(exampleInputs(functionCalled(invitation.circuit), circuit, party));
   byId('invitation-code').textContent = code;
   byId<HTMLAnchorElement>('second-tab').href = link;
   byId('command').textContent = toCommand(
     invitation,
-    `${input?.name}=${functionCalled(invitation.circuit).examples[party]}`,
+    examples.map(([name, value]) => `${name}=${([value].flat() as (bigint | string)[]).join()}`),
   );
   copyOnClick(byId('copy-link'), 'Copy link', link);
   copyOnClick(byId('copy-code'), 'Copy code', code);
 
   const button = byId<HTMLButtonElement>('node-party');
+  byId('file-note').hidden = invitation.circuit !== FILE;
+  button.hidden = invitation.circuit === FILE;
   button.disabled = false;
   button.onclick = () => {
     button.disabled = true;

@@ -13,8 +13,7 @@ function facts(title: string, items: (string | false | undefined)[]): HTMLElemen
 export function fillResult({ party, circuit, reveal }: Settings, { outputs, report }: RunResult): void {
   const { nouns, resultName, describe, givesAway } = functionCalled(circuit);
   const peer = NAMES[peerOf(party)];
-  const [result] = Object.values(outputs);
-  const shown = result === undefined ? `Only ${peer} has it` : describe(result);
+  const shown = Object.keys(outputs).length === 0 ? `Only ${peer} has it` : describe(outputs);
   const answer = element(
     'div',
     { class: 'answer' },

@@ -67,7 +67,7 @@ fn put_lowest_bits_first<Owner>(mut wires: &mut [u32], values: &[Value<Owner>]) 
         let own;
         (own, wires) = wires.split_at_mut(value.value_type.bits());
         if value.bit_order == BitOrder::MsbFirst {
-            own.chunks_mut(value.value_type.element_bits()).for_each(<[u32]>::reverse);
+            value.value_type.reverse_elements(own);
         }
     }
 }

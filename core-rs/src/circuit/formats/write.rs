@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{MAX_FILE_BYTES, MAX_FILE_GATES, file_limit};
 use crate::circuit::netlist::{FIRST_INPUT, Netlist, Node, ZERO};
 use crate::circuit::{Builder, Circuit, Input, Walk};
-use crate::{Error, Party, PerParty, Result};
+use crate::{Audience, Error, PerParty, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,8 +23,13 @@ pub fn to_bristol(circuit: &Circuit, dialect: Dialect) -> Result<String> {
     if inputs.is_empty() {
         return Err(Error::InvalidInput("A circuit without inputs cannot be written as a Bristol file.".into()));
     }
+    if inputs.iter().any(|input| input.from == Audience::Both) {
+        return Err(Error::InvalidInput(
+            "A Bristol file cannot have public inputs. Make them constants, or one party's.".into(),
+        ));
+    }
     // Readers take the first value for Alice's.
-    inputs.sort_by_key(|input| input.party == Party::Bob);
+    inputs.sort_by_key(|input| input.from == Audience::Bob);
     let netlist = with_outputs_last(flatten(circuit)?);
 
     let mut text = format!("{} {}\n", netlist.gates.len(), netlist.wires);
@@ -57,7 +62,7 @@ fn interface_lines(circuit: &Circuit, inputs: &[&Input], dialect: Dialect) -> St
 
 /// The whole circuit as one netlist, with Alice's inputs before Bob's.
 fn flatten(circuit: &Circuit) -> Result<Netlist> {
-    let schedule = circuit.lower();
+    let schedule = circuit.lower()?;
     if schedule.gates() > MAX_FILE_GATES as u64 {
         return Err(file_limit());
     }

@@ -1,30 +1,45 @@
-//! AES-128 as ten calls, each a round together with its step of the key schedule: 200 S-boxes, so 6,400 AND gates.
+//! AES-128 as ten rounds, each together with its step of the key schedule: 200 S-boxes, so 6,400 AND gates.
 
 use std::array;
 
-use super::{Lowering, arithmetic};
-use crate::circuit::{Builder, Wire, Word};
+use super::{Lowering, wide};
+use crate::circuit::{Builder, Operation, Wire, Word};
 use crate::primitives::aes::{ROUND_CONSTANTS, SHIFT_ROWS, sbox, times_x};
 
 type Byte<'a> = [Wire<'a>; 8];
 /// In the order of FIPS-197: row r of column c is byte 4c + r.
 type State<'a> = [Byte<'a>; 16];
 
-pub fn encrypt(lowering: &mut Lowering, key: &Word, block: &Word) -> Word {
-    let mut state = arithmetic::xor(lowering, key, block);
-    let mut key = key.clone();
-    for (index, constant) in ROUND_CONSTANTS.into_iter().enumerate() {
-        let last = index + 1 == ROUND_CONSTANTS.len();
-        let constant = Word::constant((0..8).map(|bit| constant >> bit & 1 == 1));
-        let result = lowering.call(("aes round", [last.into(), 0, 0]), [&state, &key, &constant], || {
-            Builder::build(264, |_, wires| {
-                let key = next_round_key(to_state(&wires[128..]), array::from_fn(|bit| wires[256 + bit]));
-                [round(to_state(wires), key, last), key].into_iter().flat_map(to_wires).collect()
-            })
-        });
-        (state, key) = result.split_at(128);
+/// Each round's constant, and whether it is the last.
+fn rounds() -> impl Iterator<Item = ([bool; 8], bool)> {
+    let last = ROUND_CONSTANTS[ROUND_CONSTANTS.len() - 1];
+    ROUND_CONSTANTS.into_iter().map(move |constant| (array::from_fn(|bit| constant >> bit & 1 == 1), constant == last))
+}
+
+/// As calls of two blocks.
+pub(super) fn in_calls(lowering: &mut Lowering, key: &Word, block: &Word) -> Word {
+    let first = Word::join([&wide::bitwise(lowering, &Operation::Xor, &Word::join([key, block])), key]);
+    let last = rounds().fold(first, |both, (constant, last)| {
+        lowering.call(("aes round", [last.into(), 0, 0]), &[&both, &Word::constant(constant)], &mut |_, wires| {
+            step(wires, last)
+        })
+    });
+    last.slice(0..128)
+}
+
+pub fn in_gates<'a>(builder: &'a Builder, key: &[Wire<'a>], block: &[Wire<'a>]) -> Vec<Wire<'a>> {
+    let mut both: Vec<_> = key.iter().zip(block).map(|(&key, &block)| key ^ block).chain(key.iter().copied()).collect();
+    for (constant, last) in rounds() {
+        both.extend(constant.map(|bit| builder.constant(bit)));
+        both = step(&both, last);
     }
-    state
+    both[..128].to_vec()
+}
+
+/// From a state, a round key and a round's constant to the next state and round key.
+fn step<'a>(wires: &[Wire<'a>], last: bool) -> Vec<Wire<'a>> {
+    let key = next_round_key(to_state(&wires[128..]), array::from_fn(|bit| wires[256 + bit]));
+    [round(to_state(wires), key, last), key].into_iter().flat_map(to_wires).collect()
 }
 
 /// Bytes are a big-endian number, so the first byte is on the last eight wires.

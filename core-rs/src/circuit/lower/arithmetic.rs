@@ -1,100 +1,136 @@
-//! Integer operations with one AND gate for each carry, after Kolesnikov, Sadeghi and Schneider (2009).
-//!
-//! A wide operation is a chain of calls to one block, so its gates take little memory.
+//! Integer arithmetic in gates. Whatever is not needed of a result is pruned afterwards.
 
-use super::Lowering;
-use crate::circuit::{Builder, Wire, Word};
+use std::collections::VecDeque;
 
-/// How many bits of each operand one call takes.
-const PIECE_BITS: usize = 256;
-/// How many bits of the multiplier one call takes.
-const MULTIPLIER_ROWS: usize = 32;
+use crate::circuit::Wire;
 
-fn pieces(word: &Word, size: usize) -> impl Iterator<Item = Word> {
-    word.chunks(size).into_iter()
+/// What to save.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// AND gates.
+    Size,
+    /// Levels of AND gates, for a protocol in which each takes a round.
+    Depth,
+}
+
+pub fn select<'a>(condition: Wire<'a>, yes: &[Wire<'a>], no: &[Wire<'a>]) -> Vec<Wire<'a>> {
+    yes.iter().zip(no).map(|(&yes, &no)| no ^ (condition & (yes ^ no))).collect()
+}
+
+pub fn invert<'a>(bits: &[Wire<'a>]) -> Vec<Wire<'a>> {
+    bits.iter().map(|&bit| !bit).collect()
+}
+
+/// As a balanced tree, which costs no more than a chain.
+pub fn all<'a>(bits: &[Wire<'a>]) -> Wire<'a> {
+    let (low, high) = bits.split_at(bits.len() / 2);
+    if low.is_empty() { high[0] } else { all(low) & all(high) }
+}
+
+/// With one AND gate, after Kolesnikov, Sadeghi and Schneider (2009).
+fn full_add<'a>(a: Wire<'a>, b: Wire<'a>, carry: Wire<'a>) -> (Wire<'a>, Wire<'a>) {
+    (a ^ carry ^ b, carry ^ ((a ^ carry) & (b ^ carry)))
 }
 
 /// The sum, with its carry as the highest bit.
-fn ripple_add<'a>(a: &[Wire<'a>], b: &[Wire<'a>], mut carry: Wire<'a>) -> Vec<Wire<'a>> {
+pub fn add<'a>(a: &[Wire<'a>], b: &[Wire<'a>], mut carry: Wire<'a>, goal: Goal) -> Vec<Wire<'a>> {
+    if goal == Goal::Depth {
+        return prefix_add(a, b, carry);
+    }
     let mut sum = Vec::with_capacity(a.len() + 1);
     for (&a, &b) in a.iter().zip(b) {
-        let a_plus_carry = a ^ carry;
-        sum.push(a_plus_carry ^ b);
-        carry = carry ^ (a_plus_carry & (b ^ carry));
+        let bit;
+        (bit, carry) = full_add(a, b, carry);
+        sum.push(bit);
     }
     sum.push(carry);
     sum
 }
 
-pub fn xor(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
-    let results = pieces(a, PIECE_BITS).zip(pieces(b, PIECE_BITS)).map(|(a, b)| {
-        let bits = a.bits();
-        lowering.call(("xor", [bits, 0, 0]), [&a, &b], || {
-            Builder::build(2 * bits, |_, wires| (0..bits).map(|i| wires[i] ^ wires[bits + i]).collect())
-        })
-    });
-    Word::join(&results.collect::<Vec<_>>())
-}
-
-pub fn mask(lowering: &mut Lowering, operand: &Word) -> Word {
-    let (keep, value) = operand.split_at(1);
-    let results = pieces(&value, PIECE_BITS).map(|piece| {
-        lowering.call(("mask", [piece.bits(), 0, 0]), [&keep, &piece], || {
-            Builder::build(1 + piece.bits(), |_, wires| wires[1..].iter().map(|&bit| bit & wires[0]).collect())
-        })
-    });
-    Word::join(&results.collect::<Vec<_>>())
-}
-
-pub fn add(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
-    let mut carry = Word::constant([false]);
-    let mut sums = Vec::new();
-    for (a, b) in pieces(a, PIECE_BITS).zip(pieces(b, PIECE_BITS)) {
-        let bits = a.bits();
-        let result = lowering.call(("add", [bits, 0, 0]), [&a, &b, &carry], || {
-            Builder::build(2 * bits + 1, |_, wires| ripple_add(&wires[..bits], &wires[bits..2 * bits], wires[2 * bits]))
-        });
-        sums.push(result.slice(0..bits));
-        carry = result.slice(bits..bits + 1);
+/// Sklansky's adder (1960). Pruned to its last carry, it is a comparison by a balanced tree.
+fn prefix_add<'a>(a: &[Wire<'a>], b: &[Wire<'a>], carry: Wire<'a>) -> Vec<Wire<'a>> {
+    // For a run of bits that ends at each position: whether it makes a carry, and whether it passes one on.
+    let mut runs: Vec<_> = a.iter().zip(b).map(|(&a, &b)| (a & b, a ^ b)).collect();
+    runs[0].0 = full_add(a[0], b[0], carry).1;
+    for width in (0..).map(|level| 1 << level).take_while(|&width| width < a.len()) {
+        for position in (0..a.len()).filter(|position| position & width != 0) {
+            let ((makes, passes), below) = (runs[position], runs[position / width * width - 1]);
+            runs[position] = (makes ^ (passes & below.0), passes & below.1);
+        }
     }
-    Word::join(sums.iter().chain([&carry]))
+    let mut sum: Vec<_> = [carry].into_iter().chain(runs.iter().map(|run| run.0)).collect();
+    sum.iter_mut().zip(a.iter().zip(b)).for_each(|(sum, (&a, &b))| *sum = a ^ b ^ *sum);
+    sum
 }
 
-pub fn greater_than(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
-    pieces(a, PIECE_BITS).zip(pieces(b, PIECE_BITS)).fold(Word::constant([false]), |so_far, (a, b)| {
-        let bits = a.bits();
-        lowering.call(("greater than", [bits, 0, 0]), [&a, &b, &so_far], || {
-            Builder::build(2 * bits + 1, |_, wires| {
-                // Where the bits are equal the lower bits decide, and otherwise a's bit does.
-                let step = |lower, i: usize| wires[i] ^ ((wires[i] ^ lower) & (wires[bits + i] ^ lower));
-                vec![(0..bits).fold(wires[2 * bits], step)]
-            })
-        })
-    })
+/// `so_far` plus the number of set `bits`. From zero that takes n − HW(n) AND gates for n bits, which Boyar and Peralta
+/// (2005) show to be the fewest.
+pub fn count_ones<'a>(bits: &[Wire<'a>], so_far: &[Wire<'a>], zero: Wire<'a>) -> Vec<Wire<'a>> {
+    let mut carries: VecDeque<_> = bits.iter().copied().collect();
+    let add_column = |&earlier: &Wire<'a>| {
+        let mut column = std::mem::take(&mut carries);
+        column.extend(Some(earlier).filter(|bit| bit.id != zero.id));
+        while column.len() > 1 {
+            let [a, b, c] = [(); 3].map(|()| column.pop_front().unwrap_or(zero));
+            let (sum, carry) = full_add(a, b, c);
+            column.push_back(sum);
+            carries.push_back(carry);
+        }
+        column.pop_front().unwrap_or(zero)
+    };
+    so_far.iter().map(add_column).collect()
 }
 
-/// Long multiplication: each row adds `a` times one bit of `b` to the running sum, whose lowest bit is then final.
-pub fn multiply(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
-    let bits = a.bits();
-    let mut product = Vec::new();
-    // Empty before the first row, so that the first block knows it to be zero.
-    let mut running = Word::default();
-    for multiplier in pieces(b, MULTIPLIER_ROWS) {
-        let (rows, running_bits) = (multiplier.bits(), running.bits());
-        let result = lowering.call(("multiply", [bits, rows, running_bits]), [a, &multiplier, &running], || {
-            Builder::build(bits + rows + running_bits, |builder, wires| {
-                let mut sum = wires[bits + rows..].to_vec();
-                sum.resize(bits, builder.constant(false));
-                for row in 0..rows {
-                    let addend: Vec<_> = wires[..bits].iter().map(|&bit| bit & wires[bits + row]).collect();
-                    let upper = sum.split_off(row);
-                    sum.extend(ripple_add(&upper, &addend, builder.constant(false)));
-                }
-                sum
-            })
-        });
-        product.push(result.slice(0..rows));
-        running = result.slice(rows..rows + bits);
+/// a·b + `addend`, which is as wide as `a`.
+pub fn multiply<'a>(a: &[Wire<'a>], b: &[Wire<'a>], addend: &[Wire<'a>], zero: Wire<'a>, goal: Goal) -> Vec<Wire<'a>> {
+    let times = |bit: Wire<'a>| -> Vec<_> { a.iter().map(|&other| other & bit).collect() };
+    let mut sum = addend.to_vec();
+    if goal == Goal::Size {
+        for (shift, &bit) in b.iter().enumerate() {
+            let upper = sum.split_off(shift);
+            sum.extend(add(&upper, &times(bit), zero, goal));
+        }
+        return sum;
     }
-    Word::join(product.iter().chain([&running]))
+    // Wallace's tree (1964): at each level every three rows become two, and no carry travels.
+    let width = a.len() + b.len();
+    let placed = |shift: usize, bits: Vec<Wire<'a>>| {
+        let mut row = [vec![zero; shift], bits].concat();
+        row.resize(width, zero);
+        row
+    };
+    let mut rows = VecDeque::from([placed(0, sum)]);
+    rows.extend(b.iter().enumerate().map(|(shift, &bit)| placed(shift, times(bit))));
+    while rows.len() > 2 {
+        let [a, b, c] = [(); 3].map(|()| rows.pop_front().unwrap_or_default());
+        let (sums, carries) = (0..width).map(|bit| full_add(a[bit], b[bit], c[bit])).unzip();
+        rows.extend([sums, placed(1, carries)]);
+    }
+    add(&rows[0], &rows[1], zero, goal)[..width].to_vec()
+}
+
+/// Long division: takes in the bits of `dividend` from the highest, and gives their quotient bits and then the
+/// remainder. That starts as `remainder`, and grows by a bit a step up to the width of `divisor`.
+pub fn divide<'a>(
+    remainder: &[Wire<'a>],
+    dividend: &[Wire<'a>],
+    divisor: &[Wire<'a>],
+    one: Wire<'a>,
+    goal: Goal,
+) -> Vec<Wire<'a>> {
+    let inverse = invert(divisor);
+    // Entry i says whether the divisor fits in i bits.
+    let mut is_short = vec![one; divisor.len() + 1];
+    (0..divisor.len()).rev().for_each(|bits| is_short[bits] = is_short[bits + 1] & inverse[bits]);
+
+    let (mut quotient, mut remainder) = (dividend.to_vec(), remainder.to_vec());
+    for bit in quotient.iter_mut().rev() {
+        // A remainder is at most the part of the dividend read so far, so no set bit is cut off here.
+        remainder.insert(0, *bit);
+        remainder.truncate(divisor.len());
+        let difference = add(&remainder, &inverse[..remainder.len()], one, goal);
+        *bit = difference[remainder.len()] & is_short[remainder.len()];
+        remainder = select(*bit, &difference, &remainder);
+    }
+    [quotient, remainder].concat()
 }

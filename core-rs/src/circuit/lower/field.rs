@@ -13,12 +13,10 @@ const MODULI: [[usize; 3]; 5] = [[5, 3, 2], [4, 3, 1], [10, 9, 6], [7, 2, 1], [5
 pub(super) fn polynomial_hash(lowering: &mut Lowering, bits: usize, operand: &Word) -> Word {
     let (key, message) = operand.split_at(bits);
     message.chunks(bits).iter().fold(Word::constant(vec![false; bits]), |sum, block| {
-        lowering.call(("polynomial hash", [bits, block.bits(), 0]), [&key, &sum, block], || {
-            Builder::build(2 * bits + block.bits(), |builder, wires| {
-                let mut sum = wires[bits..2 * bits].to_vec();
-                sum.iter_mut().zip(&wires[2 * bits..]).for_each(|(sum, &bit)| *sum = *sum ^ bit);
-                multiply(builder, &sum, &wires[..bits])
-            })
+        lowering.call(("polynomial hash", [bits, block.bits(), 0]), &[&key, &sum, block], &mut |gates, wires| {
+            let mut sum = wires[bits..2 * bits].to_vec();
+            sum.iter_mut().zip(&wires[2 * bits..]).for_each(|(sum, &bit)| *sum = *sum ^ bit);
+            multiply(gates.builder, &sum, &wires[..bits])
         })
     })
 }

@@ -41,7 +41,7 @@ pub(in crate::protocols) fn prepare<P: OneSided>(
     statistical_security: u32,
 ) -> Result<Box<dyn Prepared>> {
     let (delivery, circuit) = Delivery::new(circuit, secret_bits(statistical_security))?;
-    let schedule = circuit.lower();
+    let schedule = circuit.lower()?;
     Ok(Box::new(Framed { protocol: P::new(&schedule, statistical_security)?, schedule, delivery }))
 }
 

@@ -59,7 +59,7 @@ impl Delivery {
             let message = mac.add_input("message", Party::Bob, ValueType::Uint(message_bits))?;
             add_tag(&mut mac, &message, tag_bits)?;
         }
-        Ok((Self { audiences, message_bits, tag_bits, mac: mac.lower() }, circuit))
+        Ok((Self { audiences, message_bits, tag_bits, mac: mac.lower()? }, circuit))
     }
 
     pub fn cost(&self) -> Cost {

@@ -44,7 +44,7 @@ use evaluator::Evaluator;
 
 pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
     let audiences = circuit.audiences();
-    let schedule = circuit.with_padded_outputs(Audience::Both)?.lower();
+    let schedule = circuit.with_padded_outputs(Audience::Both)?.lower()?;
     Ok(Box::new(Hke { schedule, audiences, odds: Odds::one_good_of_half(statistical_security) }))
 }
 

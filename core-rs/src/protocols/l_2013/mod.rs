@@ -70,7 +70,7 @@ impl OneSided for L2013 {
         Ok(Self {
             odds: Odds::recoverable(statistical_security, recovery_odds),
             recovery_odds,
-            recovery_circuit: knows_delta::circuit(schedule.input_bits().alice)?.lower(),
+            recovery_circuit: knows_delta::circuit(schedule.input_bits().alice)?.lower()?,
             compared_bits: secret_bits(statistical_security) as usize,
         })
     }

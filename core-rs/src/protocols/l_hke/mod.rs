@@ -57,7 +57,7 @@ impl OneSided for LHke {
         let mut odds = Odds::recoverable(statistical_security, recovery_odds);
         odds.cheating_bound = odds.cheating_bound.max(recovery_odds.cheating_bound);
         let compared_bits = secret_bits(statistical_security) as usize;
-        let recovery_circuit = recovery::circuit(schedule.input_bits().alice, compared_bits)?.lower();
+        let recovery_circuit = recovery::circuit(schedule.input_bits().alice, compared_bits)?.lower()?;
         Ok(Self { odds, recovery_odds, recovery_circuit, compared_bits })
     }
 

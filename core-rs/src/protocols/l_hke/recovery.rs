@@ -3,7 +3,7 @@
 //! The circuit compares δ with Bob's guess in gates. The shortcut of Lindell's protocol, in which Bob has one input
 //! bit, would let him simply set that bit in the circuits that he builds.
 
-use crate::circuit::{Builder, Circuit, Operation, ValueType};
+use crate::circuit::{Circuit, Operation, ValueType};
 use crate::link::cost::Cost;
 use crate::link::{Link, scalar_bytes};
 use crate::ot::naor_pinkas::{Receiver, Sender};
@@ -15,11 +15,7 @@ pub fn circuit(alice_bits: usize, compared_bits: usize) -> Result<Circuit> {
     let input = circuit.add_input("input", Party::Alice, ValueType::Uint(alice_bits))?;
     let delta = circuit.add_input("delta", Party::Alice, ValueType::Uint(compared_bits))?;
     let guess = circuit.add_input("guess", Party::Bob, ValueType::Uint(compared_bits))?;
-    let difference = circuit.apply(Operation::Xor, [&delta, &guess]);
-    let is_zero = Builder::build(compared_bits, |builder, bits| {
-        vec![bits.iter().fold(builder.constant(true), |all, &bit| all & !bit)]
-    });
-    let knows = circuit.apply(Operation::Gates(is_zero), [&difference]);
+    let knows = circuit.apply(Operation::Equal, [&delta, &guess]);
     let recovered = circuit.apply(Operation::Mask, [&knows, &input]);
     circuit.add_output("recovered", Audience::Bob, ValueType::Uint(alice_bits), recovered);
     circuit.with_padded_outputs(Audience::Bob)

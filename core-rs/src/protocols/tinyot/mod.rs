@@ -18,7 +18,6 @@
 
 use super::authenticated::{BASE_TRANSFERS, EVALUATION, INPUTS, OUTPUT, TRIPLES, Terms};
 use super::{PhasePlan, Plan, Prepared, Role};
-use crate::Result;
 use crate::circuit::{Circuit, Walk};
 use crate::link::Link;
 use crate::link::cost::Cost;
@@ -26,9 +25,20 @@ use crate::primitives::Secret;
 use crate::sharing::opening::{self, Opening};
 use crate::sharing::triples::{self, Triple};
 use crate::sharing::{Authenticator, Share};
+use crate::{Error, Result};
+
+/// So many AND gates take about as long as a round across a continent.
+const GATES_PER_ROUND: u64 = 1000;
+const MAX_ROUNDS: u64 = 1 << 24;
 
 pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
-    Ok(Box::new(TinyOt(Terms::new(&circuit, statistical_security, 0))))
+    let schedule = circuit.lower_for_rounds(GATES_PER_ROUND)?;
+    if schedule.and_level_count() > MAX_ROUNDS {
+        return Err(Error::LimitExceeded(
+            "tinyot is limited to 2^24 rounds, one for each level of AND gates. Use wrk-2017.".into(),
+        ));
+    }
+    Ok(Box::new(TinyOt(Terms::new(&circuit, schedule, statistical_security, 0))))
 }
 
 struct TinyOt(Terms);

@@ -41,7 +41,7 @@ use rows::Rows;
 type Labels = Secret<Vec<Block>>;
 
 pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
-    Ok(Box::new(Wrk(Terms::new(&circuit, statistical_security, 1))))
+    Ok(Box::new(Wrk(Terms::new(&circuit, circuit.lower()?, statistical_security, 1))))
 }
 
 struct Wrk(Terms);

@@ -23,7 +23,7 @@ const EVALUATION: &str = "evaluation";
 const OUTPUT: &str = "output";
 
 pub(super) fn prepare(circuit: Circuit, _statistical_security: u32) -> Result<Box<dyn Prepared>> {
-    Ok(Box::new(Yao { schedule: circuit.lower(), audiences: circuit.audiences() }))
+    Ok(Box::new(Yao { schedule: circuit.lower()?, audiences: circuit.audiences() }))
 }
 
 struct Yao {
@@ -33,13 +33,11 @@ struct Yao {
 
 impl Yao {
     async fn alice(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
-        let mut blueprint = self.family(link).draw(link, 0);
-        blueprint.inputs.bob = transfer::offer(link, &blueprint).await?;
+        let blueprint = self.family(link).draw_for(link, 0, PerParty::default());
+        let bob = transfer::offer(link, &blueprint, self.schedule.input_bits().bob).await?;
 
         link.phase(EVALUATION).await;
-        let labels = blueprint.inputs.alice.iter().zip(input).map(|(&zero, &bit)| blueprint.label(zero, bit));
-        link.send("input labels", &labels.flat_map(Block::to_bytes).collect::<Vec<_>>()).await?;
-        let zeros = single::send(link, &self.schedule, &blueprint).await?;
+        let zeros = single::send(link, &self.schedule, &blueprint, input, bob).await?;
 
         link.phase(OUTPUT).await;
         self.swap_colours(link, &zeros).await
@@ -49,10 +47,8 @@ impl Yao {
         let bob = transfer::choose(link, input).await?;
 
         link.phase(EVALUATION).await;
-        let alice = link.receive("input labels", Block::BYTES * self.schedule.input_bits().alice).await?;
-        let alice: Vec<_> = alice.arrays().iter().copied().map(Block::from_bytes).collect();
         let domain = self.family(link).circuit_domain(0);
-        let labels = single::evaluate(link, &self.schedule, &domain, PerParty { alice: &alice, bob: &bob }).await?;
+        let labels = single::evaluate(link, &self.schedule, &domain, bob).await?;
 
         link.phase(OUTPUT).await;
         self.swap_colours(link, &labels).await
@@ -85,7 +81,7 @@ impl Prepared for Yao {
             let wires = self.audiences.iter().filter(|audience| audience.includes(party.peer())).count();
             Cost::of(party, wires.div_ceil(8) as u64, 0)
         });
-        let per_wire = 48 * alice as u64 + 96 * bob as u64 + 64 * self.audiences.len() as u64;
+        let per_wire = 4 * alice.max(bob) as u64 + 64 * self.audiences.len() as u64;
         Plan {
             parameters: Parameters::default(),
             phases: [transfer::plan(bob), vec![PhasePlan::new(EVALUATION, evaluation), PhasePlan::new(OUTPUT, output)]]
@@ -93,7 +89,10 @@ impl Prepared for Yao {
             exact: true,
             cut_phase: None,
             rounds: if bob > 0 { 4 } else { 2 },
-            memory_bytes: plan::memory(&self.schedule, Block::BYTES as u64 * self.schedule.width() as u64 + per_wire),
+            memory_bytes: plan::memory(
+                &self.schedule,
+                Block::BYTES as u64 * single::width(&self.schedule) as u64 + per_wire,
+            ),
         }
     }
 

@@ -47,8 +47,7 @@ pub fn plan(wires: usize) -> Vec<PhasePlan> {
 }
 
 /// The labels for 0 of Bob's wires.
-pub async fn offer(link: &Link, blueprint: &Blueprint) -> Result<Vec<Block>> {
-    let count = blueprint.inputs.bob.len();
+pub async fn offer(link: &Link, blueprint: &Blueprint, count: usize) -> Result<Secret<Vec<Block>>> {
     let difference = |wire| {
         if link.deviates(Step::SpoilLabel { circuit: blueprint.id, wire }) { !blueprint.delta } else { blueprint.delta }
     };
@@ -59,7 +58,7 @@ pub async fn offer(link: &Link, blueprint: &Blueprint) -> Result<Vec<Block>> {
         link.phase(TRANSFER).await;
         sender.transfer(Form::Correlated, count as u64, Block::BYTES, &wires).await?;
     }
-    Ok(std::mem::take(&mut wires.labels.borrow_mut()))
+    Ok(wires.labels.into_inner())
 }
 
 pub async fn choose(link: &Link, input: &[bool]) -> Result<Secret<Vec<Block>>> {

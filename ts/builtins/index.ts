@@ -1,12 +1,17 @@
 import { requireInteger } from '../arguments.js';
+import { type Circuit, createCircuit } from '../circuit/circuit.js';
 import { askCore } from '../core/pool.js';
-import { type BoolType, type BytesType, type IntegerType, type ValueType, requireWidth } from '../values/types.js';
-import { type Circuit, createCircuit } from './circuit.js';
-
-type Aes128 = Circuit<
-  { key: { party: 'alice'; type: BytesType }; block: { party: 'bob'; type: BytesType } },
-  { ciphertext: { to: 'both'; type: BytesType } }
->;
+import { type BoolType, type IntegerType, type ValueType, requireWidth } from '../values/types.js';
+import {
+  type Aes128,
+  auction,
+  hammingDistance,
+  levenshtein,
+  minimum,
+  setIntersection,
+  sharedKeyAes128,
+} from './applications.js';
+import { sha256 } from './sha256.js';
 
 type Arithmetic<Result extends ValueType> = Circuit<
   { a: { party: 'alice'; type: IntegerType }; b: { party: 'bob'; type: IntegerType } },
@@ -19,14 +24,26 @@ async function arithmetic<Result extends ValueType>(name: string, bits: number):
   );
 }
 
+async function aes128(): Promise<Aes128> {
+  return createCircuit(await askCore('builtin', { name: 'aes128', bits: 0 }));
+}
+
 /** The built-in circuits. Both parties learn their outputs. */
 export const circuits = Object.freeze({
   /** AES-128 with its key schedule: Alice's `key` and Bob's `block` give the `ciphertext`, all as in FIPS-197. */
-  aes128: async (): Promise<Aes128> => createCircuit(await askCore('builtin', { name: 'aes128', bits: 0 })),
+  aes128,
+  /** AES-128 of Bob's `block` under the XOR of `aliceShare` and `bobShare`, a key that neither party holds. */
+  sharedKeyAes128: async () => sharedKeyAes128(await aes128()),
   /** Alice's `a` plus Bob's `b`, unsigned. The `result` has one bit more. */
   add: (bits: number): Promise<Arithmetic<IntegerType>> => arithmetic('add', bits),
   /** Alice's `a` times Bob's `b`, unsigned. The `result` has twice the bits. */
   multiply: (bits: number): Promise<Arithmetic<IntegerType>> => arithmetic('multiply', bits),
   /** Whether Alice's `a` is greater than Bob's `b`, unsigned. */
   greaterThan: (bits: number): Promise<Arithmetic<BoolType>> => arithmetic('greaterThan', bits),
+  sha256,
+  auction,
+  hammingDistance,
+  setIntersection,
+  minimum,
+  levenshtein,
 });

@@ -1,0 +1,93 @@
+//! The steps of a schedule, and the order in which its loops take them.
+
+use super::Word;
+use super::word::Span;
+
+pub(super) enum Instruction {
+    Call {
+        block: usize,
+        arguments: Word,
+        result: Span,
+    },
+    /// Each end moves on by its stride with every turn of the innermost loop.
+    Copy {
+        from: Word,
+        from_stride: usize,
+        to: Span,
+        to_stride: usize,
+    },
+    /// Writes the number of the innermost loop's turn.
+    Count {
+        to: Span,
+    },
+    /// The instructions from here up to `end` are taken `turns` times.
+    Loop {
+        turns: usize,
+        end: usize,
+    },
+}
+
+impl Instruction {
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let (read, written): (&mut [Span], _) = match self {
+            Self::Call { arguments: from, result: to, .. } | Self::Copy { from, to, .. } => (&mut from.spans, Some(to)),
+            Self::Count { to } => (&mut [], Some(to)),
+            Self::Loop { .. } => (&mut [], None),
+        };
+        read.iter_mut().chain(written)
+    }
+
+    /// What it reads in this `turn`.
+    pub fn reads(&self, turn: usize) -> impl Iterator<Item = Span> {
+        let (spans, stride): (&[Span], _) = match self {
+            Self::Call { arguments, .. } => (&arguments.spans, 0),
+            Self::Copy { from, from_stride, .. } => (&from.spans, *from_stride),
+            Self::Count { .. } | Self::Loop { .. } => (&[], 0),
+        };
+        spans.iter().map(move |span| Span { start: span.start + turn * stride, ..*span })
+    }
+}
+
+struct OpenLoop {
+    first: usize,
+    end: usize,
+    turn: usize,
+    turns: usize,
+}
+
+/// Gives each instruction that is not a loop, as often as it runs, with the turn of its innermost loop.
+pub(super) struct Cursor<'a> {
+    instructions: &'a [Instruction],
+    next: usize,
+    loops: Vec<OpenLoop>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(instructions: &'a [Instruction]) -> Self {
+        Self { instructions, next: 0, loops: Vec::new() }
+    }
+}
+
+impl<'a> Iterator for Cursor<'a> {
+    type Item = (&'a Instruction, usize);
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(open) = self.loops.last_mut().filter(|open| open.end == self.next) {
+                open.turn += 1;
+                if open.turn == open.turns {
+                    self.loops.pop();
+                    continue;
+                }
+                self.next = open.first;
+            }
+            let instruction = self.instructions.get(self.next)?;
+            self.next += 1;
+            let &Instruction::Loop { turns, end } = instruction else {
+                return Some((instruction, self.loops.last().map_or(0, |open| open.turn)));
+            };
+            self.loops.push(OpenLoop { first: self.next, end, turn: 0, turns });
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Writes operations out as gates, with their calls and loops.
+
+use rustc_hash::FxHashMap;
+
+use super::aes;
+use super::arithmetic::{self, Goal, invert};
+use super::function::{Function, Needed};
+use crate::circuit::model::Step;
+use crate::circuit::netlist::Node;
+use crate::circuit::operation::bit_length;
+use crate::circuit::word::{CONSTANTS, Span};
+use crate::circuit::{Builder, Loop, Operation, Wire, Word};
+use crate::primitives::bytes::unpack_bits;
+
+/// The wires of some of a function's values.
+pub type Values<'a> = FxHashMap<usize, Vec<Wire<'a>>>;
+
+#[derive(Clone, Copy)]
+pub struct Gates<'a> {
+    pub builder: &'a Builder,
+    pub goal: Goal,
+}
+
+impl<'a> Gates<'a> {
+    pub fn zero(self) -> Wire<'a> {
+        self.builder.constant(false)
+    }
+
+    pub fn function(self, function: &Function, mut operand: &[Wire<'a>]) -> Vec<Wire<'a>> {
+        let mut values = Values::from_iter([(CONSTANTS, vec![self.zero(), !self.zero()])]);
+        let mut inputs = function.circuit.inputs().iter();
+        for (value, step) in (1..).zip(&function.circuit.steps) {
+            if let Step::Apply(Operation::Constant(bits, bytes), _) = step {
+                values.insert(value, unpack_bits(bytes).take(*bits).map(|bit| self.builder.constant(bit)).collect());
+            } else if matches!(step, Step::Input)
+                && let Some(input) = inputs.next()
+            {
+                let own;
+                (own, operand) = operand.split_at(input.value_type.bits());
+                values.insert(value, own.to_vec());
+            }
+        }
+        self.steps(function, &function.steps, &mut values, &[]);
+        gather(&function.result, &values, &mut &[][..])
+    }
+
+    /// Adds the results of `steps` to `values`. What they read of any other value comes from `outside`, in order.
+    pub fn steps(self, function: &Function, steps: &[Needed], values: &mut Values<'a>, mut outside: &[Wire<'a>]) {
+        for step in steps {
+            let operand = gather(step.operand, values, &mut outside);
+            let result = match step.operation {
+                Operation::Call(callee) => self.function(&function.callees[*callee], &operand),
+                Operation::Repeat(repeat) => {
+                    self.turns(&function.callees[repeat.body], repeat, repeat.turns, &[], &operand)
+                }
+                operation => self.operation(operation, &operand),
+            };
+            values.insert(step.value, result);
+        }
+    }
+
+    /// So many `turns` of a loop, whose numbers all have the same `high_bits`. The arrays in `operand` are that long.
+    pub fn turns(
+        self,
+        body: &Function,
+        repeat: &Loop,
+        turns: usize,
+        high_bits: &[Wire<'a>],
+        operand: &[Wire<'a>],
+    ) -> Vec<Wire<'a>> {
+        let (state, arrays) = operand.split_at(repeat.state_bits);
+        let (mut state, mut elements) = (state.to_vec(), Vec::new());
+        for turn in 0..turns {
+            let mut rest = arrays;
+            for &bits in &repeat.element_bits {
+                state.extend_from_slice(&rest[turn * bits..][..bits]);
+                rest = &rest[turns * bits..];
+            }
+            state.extend(
+                (0..repeat.counter_bits() - high_bits.len()).map(|bit| self.builder.constant(turn >> bit & 1 == 1)),
+            );
+            state = self.function(body, &[&state, high_bits, rest].concat());
+            elements.extend(state.drain(repeat.state_bits..));
+        }
+        [state, elements].concat()
+    }
+
+    pub fn operation(self, operation: &Operation, operand: &[Wire<'a>]) -> Vec<Wire<'a>> {
+        let (a, b) = operand.split_at(operand.len() / 2);
+        let zeros = |bits| vec![self.zero(); bits];
+        let mut result = match operation {
+            Operation::Gates(netlist) => {
+                let mut wires = [&[self.zero(), !self.zero()], operand].concat();
+                for node in &netlist.nodes {
+                    let [a, b] = node.operands().map(|wire| wires[wire as usize]);
+                    wires.push(if let Node::And(..) = node { a & b } else { a ^ b });
+                }
+                netlist.outputs.iter().map(|&wire| wires[wire as usize]).collect()
+            }
+            Operation::Xor => a.iter().zip(b).map(|(&a, &b)| a ^ b).collect(),
+            Operation::And => a.iter().zip(b).map(|(&a, &b)| a & b).collect(),
+            Operation::Mask => operand[1..].iter().map(|&bit| bit & operand[0]).collect(),
+            Operation::Select => arithmetic::select(operand[0], &operand[1..=a.len()], &b[1..]),
+            Operation::Add | Operation::Subtract | Operation::GreaterThan | Operation::Equal => {
+                self.with_carry(operation, a, b, self.builder.constant(first_carry(operation)))
+            }
+            Operation::Multiply | Operation::WrappingMultiply => {
+                arithmetic::multiply(a, b, &zeros(a.len()), self.zero(), self.goal)
+            }
+            Operation::Divide => arithmetic::divide(&[], a, b, !self.zero(), self.goal),
+            Operation::CountOnes => arithmetic::count_ones(operand, &zeros(bit_length(operand.len())), self.zero()),
+            Operation::Aes128 => aes::in_gates(self.builder, a, b),
+            Operation::PolynomialHash(_) | Operation::Constant(..) | Operation::Call(_) | Operation::Repeat(_) => {
+                unreachable!("these are lowered by the caller")
+            }
+        };
+        result.truncate(operation.result_bits(operand.len(), &[]));
+        result
+    }
+
+    /// An operation that passes one bit from its operands' low end to their high end. That bit is the result's last.
+    pub fn with_carry(self, operation: &Operation, a: &[Wire<'a>], b: &[Wire<'a>], carry: Wire<'a>) -> Vec<Wire<'a>> {
+        match operation {
+            Operation::Add => arithmetic::add(a, b, carry, self.goal),
+            Operation::Subtract => arithmetic::add(a, &invert(b), carry, self.goal),
+            Operation::GreaterThan => arithmetic::add(a, &invert(b), carry, self.goal).split_off(a.len()),
+            _ => vec![carry & arithmetic::all(&a.iter().zip(b).map(|(&a, &b)| !(a ^ b)).collect::<Vec<_>>())],
+        }
+    }
+}
+
+pub fn first_carry(operation: &Operation) -> bool {
+    matches!(operation, Operation::Subtract | Operation::Equal)
+}
+
+fn gather<'a>(word: &Word, values: &Values<'a>, outside: &mut &[Wire<'a>]) -> Vec<Wire<'a>> {
+    let mut wires = Vec::with_capacity(word.bits());
+    for span @ &Span { value, len, .. } in &word.spans {
+        wires.extend_from_slice(match values.get(&value) {
+            Some(value) => &value[span.range()],
+            None => outside.split_off(..len).unwrap_or_default(),
+        });
+    }
+    wires
+}

@@ -1,0 +1,144 @@
+//! Operations too large for one block, as chains of calls to a few blocks, so that their gates take little memory.
+
+use super::gates::first_carry;
+use super::{BLOCK_GATES, Lowering, aes, arithmetic, field};
+use crate::circuit::operation::bit_length;
+use crate::circuit::{Operation, Word};
+
+/// How many bits of each operand one call takes.
+const PIECE_BITS: usize = 1024;
+
+pub(super) fn lower(lowering: &mut Lowering, operation: &Operation, operand: &Word) -> Word {
+    let bits = operand.bits() / 2;
+    let (a, b) = operand.split_at(bits);
+    match operation {
+        Operation::Gates(netlist) => lowering.call_as_given(netlist, operand),
+        Operation::Xor | Operation::And | Operation::Mask | Operation::Select => bitwise(lowering, operation, operand),
+        Operation::Add | Operation::Subtract | Operation::GreaterThan | Operation::Equal => {
+            with_carry(lowering, operation, &a, &b)
+        }
+        Operation::Multiply => multiply(lowering, &a, &b),
+        Operation::WrappingMultiply => wrapping_multiply(lowering, &a, &b),
+        Operation::Divide => divide(lowering, &a, &b),
+        Operation::CountOnes => count_ones(lowering, operand),
+        Operation::Aes128 => aes::in_calls(lowering, &a, &b),
+        Operation::PolynomialHash(bits) => field::polynomial_hash(lowering, *bits, operand),
+        Operation::Constant(..) | Operation::Call(_) | Operation::Repeat(_) => {
+            unreachable!("these are lowered by the caller")
+        }
+    }
+}
+
+fn name_of(operation: &Operation) -> &'static str {
+    match operation {
+        Operation::Xor => "xor",
+        Operation::And => "and",
+        Operation::Mask => "mask",
+        Operation::Select => "select",
+        Operation::Add => "add",
+        Operation::Subtract => "subtract",
+        Operation::GreaterThan => "greater than",
+        _ => "equal",
+    }
+}
+
+pub(super) fn bitwise(lowering: &mut Lowering, operation: &Operation, operand: &Word) -> Word {
+    let (condition, rest) = operand.split_at(matches!(operation, Operation::Mask | Operation::Select).into());
+    let (a, b) = rest.split_at(operation.result_bits(operand.bits(), &[]));
+    let b = b.chunks(PIECE_BITS).into_iter().chain(std::iter::repeat(Word::default()));
+    let results = a.chunks(PIECE_BITS).into_iter().zip(b).map(|(a, b)| {
+        lowering.call((name_of(operation), [a.bits(), 0, 0]), &[&condition, &a, &b], &mut |gates, wires| {
+            gates.operation(operation, wires)
+        })
+    });
+    Word::join(&results.collect::<Vec<_>>())
+}
+
+fn with_carry(lowering: &mut Lowering, operation: &Operation, a: &Word, b: &Word) -> Word {
+    let (mut carry, mut pieces) = (Word::constant([first_carry(operation)]), Vec::new());
+    for (a, b) in a.chunks(PIECE_BITS).iter().zip(&b.chunks(PIECE_BITS)) {
+        let bits = a.bits();
+        let result = lowering.call((name_of(operation), [bits, 0, 0]), &[a, b, &carry], &mut |gates, wires| {
+            gates.with_carry(operation, &wires[..bits], &wires[bits..2 * bits], wires[2 * bits])
+        });
+        let piece;
+        (piece, carry) = result.split_at(result.bits() - 1);
+        pieces.push(piece);
+    }
+    Word::join(pieces.iter().chain([&carry])).slice(0..operation.result_bits(2 * a.bits(), &[]))
+}
+
+/// How many rows of a long multiplication or division make a block.
+fn rows(bits: usize) -> usize {
+    (BLOCK_GATES as usize / (6 * bits)).clamp(1, 32)
+}
+
+/// Each row adds `a` times one bit of `b` to the running sum, whose lowest bit is then final.
+fn multiply(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
+    let bits = a.bits();
+    // Empty before the first row, so that the first block knows it to be zero.
+    let (mut running, mut product) = (Word::default(), Vec::new());
+    for multiplier in b.chunks(rows(bits)) {
+        let rows = multiplier.bits();
+        let result = lowering.call(
+            ("multiply", [bits, rows, running.bits()]),
+            &[a, &multiplier, &running],
+            &mut |gates, wires| {
+                let mut sum = wires[bits + rows..].to_vec();
+                sum.resize(bits, gates.zero());
+                arithmetic::multiply(&wires[..bits], &wires[bits..bits + rows], &sum, gates.zero(), gates.goal)
+            },
+        );
+        let low;
+        (low, running) = result.split_at(rows);
+        product.push(low);
+    }
+    Word::join(product.iter().chain([&running]))
+}
+
+/// The whole product of the low halves, and half of each mixed product.
+fn wrapping_multiply(lowering: &mut Lowering, a: &Word, b: &Word) -> Word {
+    let bits = a.bits();
+    if bits <= 64 {
+        return lowering.call(("wrapping multiply", [bits, 0, 0]), &[a, b], &mut |gates, wires| {
+            gates.operation(&Operation::WrappingMultiply, wires)
+        });
+    }
+    let half = bits.div_ceil(2);
+    let (low, mut high) = multiply(lowering, &a.slice(0..half), &b.slice(0..half)).slice(0..bits).split_at(half);
+    for (a, b) in [(a, b), (b, a)] {
+        let mixed = wrapping_multiply(lowering, &a.slice(0..bits - half), &b.slice(half..bits));
+        high = with_carry(lowering, &Operation::Add, &high, &mixed).slice(0..bits - half);
+    }
+    Word::join([&low, &high])
+}
+
+fn divide(lowering: &mut Lowering, dividend: &Word, divisor: &Word) -> Word {
+    let bits = divisor.bits();
+    let (mut remainder, mut quotient) = (lowering.constant(vec![false; bits]), Vec::new());
+    for piece in dividend.chunks(rows(bits)).iter().rev() {
+        let result =
+            lowering.call(("divide", [bits, piece.bits(), 0]), &[&remainder, divisor, piece], &mut |gates, wires| {
+                arithmetic::divide(
+                    &wires[..bits],
+                    &wires[2 * bits..],
+                    &wires[bits..2 * bits],
+                    !gates.zero(),
+                    gates.goal,
+                )
+            });
+        let high;
+        (high, remainder) = result.split_at(piece.bits());
+        quotient.push(high);
+    }
+    Word::join(quotient.iter().rev().chain([&remainder]))
+}
+
+fn count_ones(lowering: &mut Lowering, operand: &Word) -> Word {
+    let bits = bit_length(operand.bits());
+    operand.chunks(16 * PIECE_BITS).iter().fold(Word::constant(vec![false; bits]), |so_far, piece| {
+        lowering.call(("count ones", [bits, piece.bits(), 0]), &[&so_far, piece], &mut |gates, wires| {
+            arithmetic::count_ones(&wires[bits..], &wires[..bits], gates.zero())
+        })
+    })
+}

@@ -1,0 +1,235 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { array, compileWasm, int, parseCircuit, uint } from 'cutchoose';
+import fc from 'fast-check';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ROOT, cutchoose, scratch } from './support/command.js';
+import { SEEDED, failure } from './support/fixtures.js';
+
+const FIRST_LINK_MS = 600_000;
+
+describe.each(['-O0', '-O2 -mbulk-memory'])('C compiled at %s agrees with the module run directly', (level) => {
+  let module;
+  beforeAll(() => {
+    const folder = mkdtempSync(join(tmpdir(), 'cutchoose-'));
+    const emcc = (args, ...files) =>
+      execFileSync(process.env.EMCC, [...args.split(' '), ...files], { cwd: folder, stdio: 'pipe' });
+    emcc(`${level} -c -o f.o`, join(ROOT, 'tests/c/functions.c'));
+    emcc('-O0 -g2 --no-entry -sERROR_ON_UNDEFINED_SYMBOLS=0 f.o -o f.wasm');
+    module = readFileSync(join(folder, 'f.wasm'));
+    rmSync(folder, { recursive: true });
+  }, FIRST_LINK_MS);
+
+  function instance() {
+    const nothing = new Proxy({}, { get: () => () => 0 });
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module), {
+      env: nothing,
+      wasi_snapshot_preview1: nothing,
+    });
+    exports._initialize();
+    return exports;
+  }
+
+  const parameters = (a, b, to = undefined) => [
+    { name: 'a', party: 'alice', type: a, to },
+    { name: 'b', party: 'bob', type: b, to },
+  ];
+  const agree = (a, b, check, examples = []) =>
+    fc.assert(fc.asyncProperty(a, b, check), { ...SEEDED, numRuns: 40, examples });
+  const word = fc.oneof(fc.integer(), fc.integer({ min: -2, max: 20 }));
+
+  test.each(['arithmetic', 'branches', 'indirect', 'divide'])('%s', async (name) => {
+    const circuit = await compileWasm(module, {
+      function: name,
+      parameters: parameters(int(32), int(32)),
+      result: { type: int(32) },
+    });
+    const direct = (a, b) => {
+      try {
+        return { result: BigInt(instance()[name](a, b)), failed: false };
+      } catch {
+        return { result: 0n, failed: true };
+      }
+    };
+    const examples = [
+      [-(2 ** 31), -1],
+      [5, 0],
+      [5, 9],
+      [9, 0],
+      [9, 4096],
+      [3, 27],
+      [2, -1],
+    ];
+    await agree(
+      word,
+      word,
+      async (a, b) => void expect({ failed: false, ...(await circuit.evaluate({ a, b })) }).toEqual(direct(a, b)),
+      examples,
+    );
+  });
+
+  test('64 bits, with the default interface', async () => {
+    const circuit = await compileWasm(module, { function: 'wide' });
+    await agree(fc.bigInt(0n, 2n ** 64n - 1n), fc.nat(2 ** 32 - 1), async (in0, in1) => {
+      expect(await circuit.evaluate({ in0, in1 })).toEqual({ result: BigInt.asUintN(64, instance().wide(in0, in1)) });
+    });
+  });
+
+  test.each(
+    [
+      ['sort', int(32), fc.integer({ min: -9, max: 9 })],
+      ['heap', int(32), fc.integer()],
+      ['scatter', int(32), fc.nat(7)],
+    ].filter(([name]) => name !== 'scatter' || level !== '-O0'),
+  )('%s, on arrays', async (name, type, element) => {
+    const circuit = await compileWasm(module, {
+      function: name,
+      parameters: parameters(array(type, 8), array(type, 8), 'both'),
+    });
+    const list = fc.array(element, { minLength: 8, maxLength: 8 });
+    await fc.assert(
+      fc.asyncProperty(list, list, async (a, b) => {
+        const exports = instance();
+        const address = exports.memory.buffer.byteLength - 64;
+        const view = new Int32Array(exports.memory.buffer, address, 16);
+        view.set([...a, ...b]);
+        exports[name](address, address + 32);
+        const after = Array.from(view, BigInt);
+        expect({ failed: false, ...(await circuit.evaluate({ a, b })) }).toEqual({
+          a: after.slice(0, 8),
+          b: after.slice(8),
+          failed: false,
+        });
+      }),
+      { ...SEEDED, numRuns: 10 },
+    );
+  });
+
+  test('a loop or a recursion that outruns its limit fails, and is never wrong', async () => {
+    const gcd = await compileWasm(module, { function: 'gcd', unwind: 12 });
+    await agree(fc.nat(200), fc.nat(200), async (in0, in1) => {
+      expect(await gcd.evaluate({ in0, in1 })).toEqual({ result: BigInt(instance().gcd(in0, in1)), failed: false });
+    });
+    expect(await gcd.evaluate({ in0: 1_134_903_170, in1: 701_408_733 })).toEqual({ result: 0n, failed: true });
+
+    const fibonacci = await compileWasm(module, { function: 'fibonacci', unwind: 4 });
+    expect(await fibonacci.evaluate({ in0: 4, in1: 5 })).toEqual({
+      result: BigInt(instance().fibonacci(4, 5)),
+      failed: false,
+    });
+    expect(await fibonacci.evaluate({ in0: 30, in1: 5 })).toEqual({ result: 0n, failed: true });
+  });
+
+  test.each([
+    ['floating', /floating uses f32\.\w+\. Floating point/],
+    ['importing', /importing calls the import env\.outside/],
+    ['gcd', /gcd has a loop whose end depends on a secret.*unwind/],
+    ['fibonacci', /fibonacci has a recursion/],
+  ])('%s is refused by name', async (name, message) => {
+    const error = await failure(compileWasm(module, { function: name }));
+    expect([error.code, error.message]).toEqual(['INVALID_CIRCUIT', expect.stringMatching(message)]);
+  });
+
+  test('so is a description that does not fit, and what is no module', async () => {
+    for (const options of [
+      {},
+      { function: 'nothing' },
+      { function: 'gcd', parameters: [] },
+      { function: 'wide', parameters: parameters(int(32), int(32)) },
+      { function: 'gcd', result: { type: uint(5) } },
+    ]) {
+      expect((await failure(compileWasm(module, options))).code).toBe('INVALID_INPUT');
+    }
+    expect((await failure(compileWasm(module.subarray(0, 200)))).code).toBe('INVALID_CIRCUIT');
+  });
+});
+
+describe('the command line', () => {
+  const SOURCE = `
+    #include <stdbool.h>
+    #include <stdint.h>
+    typedef struct { uint8_t seller; int64_t price; } offer;
+    struct best { bool found; offer offer; };
+    static struct best cheapest(const offer offers[COUNT], offer limit, int16_t fee, uint8_t *under) {
+      struct best best = { false, limit };
+      for (int i = 0; i < COUNT; i++) {
+        *under += offers[i].price + fee < limit.price;
+        if (offers[i].price + fee < best.offer.price) best = (struct best){ true, { offers[i].seller, offers[i].price + fee } };
+      }
+      return best;
+    }
+    int main(void) { return 0; }`;
+
+  test('compiles C with structs to a module, which eval and bench take', async () => {
+    const cwd = scratch({ 'f.c': SOURCE });
+    const compiled = await cutchoose('circuit compile f.c -D COUNT=3 --public fee --out under -o f.mjs', { cwd }).ended;
+    expect([compiled.status, compiled.stderr]).toEqual([
+      0,
+      expect.stringContaining('bob    limit: struct({ seller: uint(8), price: int(64) })'),
+    ]);
+    const offers = JSON.stringify([
+      { seller: 1, price: 50 },
+      { seller: 2, price: -5 },
+      { seller: 3, price: 900 },
+    ]);
+    const { stdout } = await cutchoose(
+      `circuit eval f.mjs -i offers=${offers} -i limit={"seller":0,"price":100} -i fee=-2`,
+      { cwd },
+    ).ended;
+    expect(stdout).toBe('under=2\nresult={"found":true,"offer":{"seller":"2","price":"-7"}}\n');
+    const measured = await cutchoose('bench f.mjs -p yao --runs 1 --json', { cwd }).ended;
+    expect(JSON.parse(measured.stdout).cases[0].circuit).toBe('f.mjs');
+  });
+
+  test('a copy of secret length compiles, and a false assertion sets failed', async () => {
+    const source =
+      '#include <assert.h>\n#include <string.h>\nvoid f(const char a[4], int b, char out[4]) { assert(b != 7); memcpy(out, a, b & 3); }';
+    const cwd = scratch({ 'f.c': source });
+    await cutchoose('circuit compile f.c --out out -o f.mjs', { cwd }).ended;
+    const evaluate = async (b) => (await cutchoose(`circuit eval f.mjs -i a=1,-2,3,4 -i b=${b}`, { cwd }).ended).stdout;
+    expect([await evaluate(6), await evaluate(7)]).toEqual([
+      'out=["1","-2","0","0"]\nfailed=false\n',
+      'out=["0","0","0","0"]\nfailed=true\n',
+    ]);
+  });
+
+  test('compiles the example to a Bristol file', async () => {
+    const cwd = scratch();
+    await cutchoose(['circuit', 'compile', join(ROOT, 'examples/find.c'), '-o', 'find.txt'], { cwd }).ended;
+    const circuit = await parseCircuit(readFileSync(join(cwd, 'find.txt')));
+    expect(await circuit.evaluate({ in0: 7n << 80n, in1: 7 })).toEqual({ out0: 5n });
+  });
+
+  test.each([
+    ['int f(int a, int b) { return a +; }', /expected expression/],
+    ['int f(float a, int b) { return b; }', /Floating point/],
+    ['int f(const int *a, int b) { return a[b]; }', /Declare its size/],
+    ['struct s { int a : 3; }; int f(struct s a, int b) { return b; }', /bit-fields/],
+    [
+      '#pragma pack(1)\nstruct s { char a; int b; };\nint f(struct s a, int b) { return a.b; }',
+      /unusual layout|attributes/,
+    ],
+    [
+      '#include <stdio.h>\nint f(int a, int b) { puts("hi"); return b; }',
+      /calls the import wasi_snapshot_preview1\.fd_write/,
+    ],
+  ])('refuses %s', async (source, message) => {
+    const { status, stderr } = await cutchoose('circuit compile f.c', { cwd: scratch({ 'f.c': source }) }).ended;
+    expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
+  });
+
+  test('two terminals run a module that lies outside any package', async () => {
+    const cwd = scratch({
+      'f.mjs': `import { array, defineCircuit, uint } from 'cutchoose';
+        export default defineCircuit({ inputs: { alice: { list: array(uint(8), 3) }, bob: { index: uint(2) } }, compute: ({ list, index }) => ({ found: list.at(index) }) });`,
+      'none.mjs': 'export const answer = 42;',
+    });
+    const [relay] = await cutchoose('relay --port 0').prints('stdout', /ws:\S+/);
+    const run = (flags) => cutchoose(`run f.mjs --relay ${relay} --code room-secret -q ${flags}`, { cwd }).ended;
+    const results = await Promise.all([run('--party alice -i list=10,20,30'), run('--party bob -i index=2')]);
+    expect(results.map(({ stdout }) => stdout)).toEqual(['found=30\n', 'found=30\n']);
+    expect((await cutchoose('circuit info none.mjs', { cwd }).ended).stderr).toContain('must export one circuit');
+  });
+});

@@ -1,0 +1,204 @@
+// Reads a WebAssembly module into what the compiler needs of it.
+import * as parser from 'wasmparser';
+import { invalidCircuit } from '../errors.js';
+
+export interface Signature {
+  /** Such as `i32`. */
+  parameters: string[];
+  results: string[];
+}
+
+export interface Instruction extends Omit<parser.IOperatorInformation, 'lines' | 'lineIndex'> {
+  /** As in the text format. */
+  name: string;
+  body?: Instruction[];
+  otherwise?: Instruction[];
+}
+
+export interface Func {
+  name: string;
+  signature: Signature;
+  /** The types of its further locals. */
+  locals: string[];
+  /** An import has none. */
+  body?: Instruction[];
+}
+
+export interface Module {
+  signatures: Signature[];
+  functions: Func[];
+  exports: Map<string, Func>;
+  start?: Func;
+  /** The expression that each starts with. */
+  globals: Instruction[][];
+  table: Map<number, Func | undefined>;
+  memoryBytes: number;
+  /** Only an active segment has an `address`. */
+  data: { address?: number; bytes: Uint8Array }[];
+}
+
+export const PAGE_BYTES = 2 ** 16;
+
+/** The parser's states. Its own names for them are constant enums, which a bundler cannot inline. */
+const State = {
+  type: 11,
+  import: 12,
+  function: 13,
+  memory: 15,
+  export: 17,
+  name: 19,
+  start: 22,
+  beginValue: 25,
+  valueOperator: 26,
+  beginBody: 28,
+  operator: 30,
+  beginElements: 33,
+  endElements: 35,
+  beginData: 36,
+  data: 37,
+  endGlobal: 40,
+  beginOffset: 44,
+  offsetOperator: 45,
+  endOffset: 46,
+  endValue: 27,
+  error: -1,
+};
+const [FUNCTION_KIND, FUNCTION_NAMES] = [0, 1];
+const TYPE_NAMES = ['', 'i32', 'i64', 'f32', 'f64', 'v128'];
+
+const typeName = ({ code }: parser.Type): string => TYPE_NAMES[-code] ?? 'a reference';
+const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+export function readModule(bytes: Uint8Array<ArrayBuffer>): Module {
+  // All that follows relies on this: indices are in range, and every stack has what an instruction takes.
+  if (!WebAssembly.validate(bytes))
+    throw invalidCircuit('This is not a valid WebAssembly module, or it uses a feature that this engine lacks.');
+  const reader = new parser.BinaryReader();
+  reader.setData(bytes.buffer, 0, bytes.length);
+  const builder = new ModuleBuilder();
+  while (read(reader)) builder.take(reader.state, reader.result);
+  return builder.module;
+}
+
+function read(reader: parser.BinaryReader): boolean {
+  try {
+    const hasMore = reader.read();
+    if ((reader.state as number) === State.error) throw reader.error;
+    return hasMore;
+  } catch (thrown) {
+    throw invalidCircuit(
+      `This module uses a feature that cannot be compiled: ${thrown instanceof Error ? thrown.message : String(thrown)}.`,
+    );
+  }
+}
+
+class ModuleBuilder {
+  readonly module: Module = {
+    signatures: [],
+    functions: [],
+    exports: new Map(),
+    globals: [],
+    table: new Map(),
+    memoryBytes: 0,
+    data: [],
+  };
+  /** The lists of instructions that are being read, outermost first. */
+  #open: Instruction[][] = [];
+  #expression: Instruction[] = [];
+  #nextBody = 0;
+  /** Where the current segment goes, if it is active. */
+  #offset: number | undefined;
+
+  take(state: number, result: unknown): void {
+    const { module } = this;
+    switch (state) {
+      case State.type: {
+        const { params = [], returns = [] } = result as parser.ITypeEntry;
+        return void module.signatures.push({ parameters: params.map(typeName), results: returns.map(typeName) });
+      }
+      case State.import: {
+        const entry = result as parser.IImportEntry;
+        const name = `${text(entry.module)}.${text(entry.field)}`;
+        if ((entry.kind as number) !== FUNCTION_KIND)
+          throw invalidCircuit(
+            `The module imports ${name}. A circuit has no imports, so the module must have its own memory, table and globals.`,
+          );
+        this.#nextBody++;
+        return this.#addFunction(name, entry.funcTypeIndex ?? 0);
+      }
+      case State.function:
+        return this.#addFunction(`function ${module.functions.length}`, (result as parser.IFunctionEntry).typeIndex);
+      case State.memory:
+        if (module.memoryBytes > 0)
+          throw invalidCircuit('The module has several memories, and only one can be compiled.');
+        return void (module.memoryBytes = PAGE_BYTES * (result as parser.IMemoryType).limits.initial);
+      case State.export: {
+        const { field, kind, index } = result as parser.IExportEntry;
+        const exported = (kind as number) === FUNCTION_KIND ? module.functions[index] : undefined;
+        return void (exported && module.exports.set((exported.name = text(field)), exported));
+      }
+      case State.start:
+        return void (module.start = module.functions[(result as parser.IStartEntry).index]);
+      case State.name:
+        return this.#takeNames(result as parser.IFunctionNameEntry);
+      case State.beginBody: {
+        const locals = (result as parser.IFunctionInformation).locals.flatMap(({ count, type }) =>
+          Array<string>(count).fill(typeName(type)),
+        );
+        this.#open = [[]];
+        return void Object.assign(this.module.functions[this.#nextBody++] ?? {}, { locals, body: this.#open[0] });
+      }
+      case State.beginValue:
+      case State.beginOffset:
+        return void (this.#open = [(this.#expression = [])]);
+      case State.operator:
+      case State.valueOperator:
+      case State.offsetOperator:
+        return this.#takeOperator(result as parser.IOperatorInformation);
+      case State.endGlobal:
+        return void module.globals.push(this.#expression);
+      case State.beginElements:
+        if ((result as parser.IElementSegment).tableIndex)
+          throw invalidCircuit('The module fills several tables, and only one can be compiled.');
+        return void (this.#offset = undefined);
+      case State.beginData:
+      case State.endElements:
+        return void (this.#offset = undefined);
+      case State.endOffset:
+        if (this.#expression.length !== 1 || this.#expression[0]?.name !== 'i32.const')
+          throw invalidCircuit(
+            'A segment of the module has a computed place, as in position-independent code. Link it statically.',
+          );
+        return void (this.#offset = (this.#expression[0].literal as number) >>> 0);
+      case State.endValue:
+        if (this.#offset !== undefined)
+          module.table.set(this.#offset++, module.functions[this.#expression[0]?.funcIndex ?? -1]);
+        return;
+      case State.data:
+        return void module.data.push({ address: this.#offset, bytes: (result as parser.IDataSegmentBody).data });
+    }
+  }
+
+  #addFunction(name: string, type: number): void {
+    this.module.functions.push({ name, signature: this.module.signatures[type] as Signature, locals: [] });
+  }
+
+  #takeNames({ type, names }: parser.IFunctionNameEntry): void {
+    for (const { index, name } of (type as number) === FUNCTION_NAMES ? names : []) {
+      const named = this.module.functions[index];
+      if (named?.body) named.name = text(name);
+    }
+  }
+
+  #takeOperator(operator: parser.IOperatorInformation): void {
+    const name = parser.OperatorCodeNames[operator.code] ?? `0x${operator.code.toString(16)}`;
+    if (name === 'end' || name === 'else' || name === 'delegate') {
+      this.#open.pop();
+      if (name === 'else') this.#open.push(((this.#open.at(-1)?.at(-1) as Instruction).otherwise = []));
+      return;
+    }
+    const instruction: Instruction = { ...operator, name };
+    this.#open.at(-1)?.push(instruction);
+    if (operator.blockType) this.#open.push((instruction.body = []));
+  }
+}

@@ -1,0 +1,52 @@
+// All of a party's inputs in one line of text. If there are several values, commas part them.
+import type { Circuit, CircuitInput, InputValue, Party, ValueType } from 'cutchoose';
+import { type Format, readValue, toInput, writeValue } from './values.js';
+
+export type Line = { numbers: bigint[]; note: string } | { problem: string };
+
+const own = (circuit: Circuit, party: Party): CircuitInput[] => circuit.inputs.filter((input) => input.party === party);
+
+/** The type of each value, with arrays spelt out. */
+export function slotsOf(circuit: Circuit, party: Party): ValueType[] {
+  return own(circuit, party).flatMap(({ type }) =>
+    type.kind === 'array' ? Array<ValueType>(type.length).fill(type.element) : [type],
+  );
+}
+
+export function readLine(text: string, format: Format, slots: ValueType[]): Line {
+  const parts = slots.length === 1 ? [text] : text.split(/, ?/);
+  if (slots.length > 1 && parts.length !== slots.length)
+    return { problem: `This takes ${slots.length} values, with commas between them, and you have ${parts.length}.` };
+  const line = { numbers: [] as bigint[], note: '' };
+  for (const [index, type] of slots.entries()) {
+    const reading = readValue(parts[index] ?? '', format, type);
+    if ('problem' in reading)
+      return { problem: slots.length > 1 ? `Value ${index + 1}: ${reading.problem}` : reading.problem };
+    line.numbers.push(reading.number);
+    line.note ||= reading.note;
+  }
+  return line;
+}
+
+export function writeLine(numbers: bigint[], format: Format, slots: ValueType[]): string {
+  return slots.map((type, index) => writeValue(numbers[index] ?? 0n, format, type)).join(', ');
+}
+
+export function toInputs(numbers: bigint[], circuit: Circuit, party: Party): Record<string, InputValue> {
+  const rest = [...numbers];
+  const take = (type: ValueType): InputValue =>
+    type.kind === 'array'
+      ? Array.from({ length: type.length }, () => take(type.element))
+      : toInput(rest.shift() ?? 0n, type);
+  return Object.fromEntries(own(circuit, party).map(({ name, type }) => [name, take(type)]));
+}
+
+export function exampleInputs(
+  { examples, format }: { examples: Record<Party, string>; format: Format },
+  circuit: Circuit,
+  party: Party,
+): Record<string, InputValue> {
+  const line = readLine(examples[party], format, slotsOf(circuit, party));
+  if ('problem' in line) throw new Error(`An example of the page is wrong. ${line.problem}`);
+  return toInputs(line.numbers, circuit, party);
+}
