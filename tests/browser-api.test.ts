@@ -31,6 +31,25 @@ test('runLocal, parsing and errors work in a browser as in Node', async () => {
   expect(outcome).toEqual([{}, { out0: 42n }, true, 3]);
 });
 
+test('defineCircuit and compileWasm work in a browser', async () => {
+  // (func (export "f") (param i32 i32) (result i32) (i32.mul (local.get 0) (local.get 1)))
+  const module = [
+    ...Buffer.from('0061736d0100000001070160027f7f017f03020100070501016600000a09010700200020016c0b', 'hex'),
+  ];
+  const outputs = await (
+    await blankPage()
+  ).evaluate(async (module) => {
+    const { call, compileWasm, defineCircuit, runLocal, uint } = globalThis.cutchoose;
+    const times = await compileWasm(Uint8Array.from(module));
+    const circuit = await defineCircuit({
+      inputs: { alice: { a: uint(32) }, bob: { b: uint(32) } },
+      compute: ({ a, b }) => call(times, { in0: a.add(1), in1: b }),
+    });
+    return (await runLocal({ circuit, inputs: { a: 5, b: 7 } })).bob.outputs;
+  }, module);
+  expect(outputs).toEqual({ result: 42n });
+});
+
 test.each(['MessagePort', 'RTCDataChannel'])('two parties compute over a %s', async (kind) => {
   const results = await (
     await blankPage()

@@ -288,14 +288,14 @@ fn the_tag_of_a_zero_output_is_its_fresh_pad() {
 
 #[test]
 fn in_a_tie_the_first_evaluated_circuit_decides() {
-    let game = Match::new("lp-2010", builtins::add(4).unwrap(), 3, Audience::Bob);
+    let game = Match::new("lp-2010", builtins::add(24).unwrap(), 3, Audience::Bob);
     assert_eq!(game.computation.plan().parameters.circuits, Some(10));
-    let inputs = || PerParty { alice: bits(5, 4), bob: bits(9, 4) };
+    let inputs = || PerParty { alice: bits(5, 24), bob: bits(9, 24) };
     let evaluated = game.play(inputs(), PerParty::default()).bob.indices(Party::Alice, Stage::Main, Fate::Evaluated);
-    // Of five votes, one is garbage, two are inverted and two are right.
+    // Of five votes, one is garbage, two are inverted and two are right. The sum is wide, so that garbage is neither.
     for (inverted, expected) in [(&evaluated[..2], !14), (&evaluated[2..4], 14)] {
         let of = |indices: &[usize]| Circuits { stage: Stage::Main, indices: indices.to_vec() };
         let cheats = vec![WrongFunction { circuits: of(inverted) }, ProbeBit { circuits: of(&evaluated[4..]), bit: 0 }];
-        assert_eq!(game.with_cheater(inputs(), Party::Alice, lab::hook(cheats)).bob.output(), bits(expected, 5));
+        assert_eq!(game.with_cheater(inputs(), Party::Alice, lab::hook(cheats)).bob.output(), bits(expected, 25));
     }
 }
