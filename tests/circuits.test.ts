@@ -44,7 +44,7 @@ test('a circuit describes itself', async () => {
     { name: 'b', party: 'bob', bits: 32, type: 'uint(32)' },
   ]);
   expect(plain(outputs)).toEqual([{ name: 'result', to: 'both', bits: 33, type: 'uint(33)' }]);
-  expect(stats).toEqual({ gates: 160, andGates: 32, andDepth: 32 });
+  expect(stats).toEqual({ gates: 157, andGates: 32, andDepth: 32 });
 });
 
 test('ids tell circuits apart, and stay the same from release to release', async () => {
@@ -56,7 +56,7 @@ test('ids tell circuits apart, and stay the same from release to release', async
     circuits.greaterThan(8),
   ]);
   expect(new Set(all.map(({ id }) => id)).size).toBe(all.length);
-  expect(all[0].id).toBe('277d1cae10ca01450f07e451795b037e2ac435232db724c26266565d4ccede0b');
+  expect(all[0].id).toBe('11938b70a81010ab57b37415d5647ca58c1555bf5269739082145beddead4e3e');
 });
 
 test.each(['fashion', 'old'] as const)('toBristol writes a %s file of the same function', async (format) => {

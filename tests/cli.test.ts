@@ -54,7 +54,7 @@ describe('circuit', () => {
 test.each([
   ['circuit info nothing.txt', 'INVALID_INPUT', /no file or built-in/],
   ['circuit info .', 'INVALID_INPUT', /it is a folder/],
-  ['circuit info add', 'INVALID_INPUT', /add:32/],
+  ['circuit info add', 'INVALID_INPUT', /add:BITS/],
   ['circuit info broken.txt', 'INVALID_CIRCUIT', /Line 3/],
   ['circuit eval add:8 -i a=1 -i a=2', 'INVALID_INPUT', /given twice/],
   ['circuit eval add:8 -i 31337', 'INVALID_INPUT', /name=value/],

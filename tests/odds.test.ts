@@ -67,7 +67,7 @@ test.each([
   [6400, 1],
   [3 * 60_000, 3],
 ])('%i AND gates in %i batches have the smallest buckets whose bounds sum to the security', async (gates, batches) => {
-  const circuit = await circuits.add(gates);
+  const circuit = await circuits.setIntersection(gates);
   for (const [protocol, bits] of [
     ['wrk-2017', 1],
     ['tinyot', 40],

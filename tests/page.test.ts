@@ -142,7 +142,7 @@ test('the Node party refuses what the page would never ask', async () => {
     return [response.status, (await response.json()).error.message];
   };
   expect(await ask({ circuit: 'package.json' })).toEqual([400, expect.stringMatching(/built-in circuits/)]);
-  expect(await ask({ circuit: 'multiply:4096' })).toEqual([400, expect.stringMatching(/up to 128 bits/)]);
+  expect(await ask({ circuit: 'multiply:4096' })).toEqual([400, expect.stringMatching(/small built-in/)]);
   expect(await ask({ circuit: 'add:8', relay: demo.relay })).toEqual([400, expect.stringMatching(/no option “relay”/)]);
   expect(await ask({ circuit: 'add:8' }, 'text/plain')).toEqual([400, expect.stringMatching(/must be JSON/)]);
 });
