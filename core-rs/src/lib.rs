@@ -9,12 +9,14 @@
 //! 5. [`ot`] has oblivious transfer.
 //! 6. [`garble`] has garbling.
 //! 7. [`sharing`] has authenticated bits and triples.
-//! 8. [`protocols`] has one folder for each protocol, and the table that lists them.
-//! 9. `lab`, only with the feature of that name: ready-made cheats.
+//! 8. [`arithmetic`] makes multiplication triples modulo a power of two.
+//! 9. [`protocols`] has one folder for each protocol, and the table that lists them.
+//! 10. `lab`, only with the feature of that name: ready-made cheats.
 
 mod error;
 mod party;
 
+pub mod arithmetic;
 pub mod circuit;
 pub mod garble;
 #[cfg(feature = "lab")]

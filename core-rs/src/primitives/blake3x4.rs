@@ -152,6 +152,10 @@ impl Oracle {
                     [*a, *b, *c, *d] = outputs[0].map(Block::to_bytes);
                     continue;
                 }
+                if let (8, [a, b, c, d]) = (length, pads.as_chunks_mut().0) {
+                    [*a, *b, *c, *d] = outputs[0].map(|block| block.to_halves()[0].to_le_bytes());
+                    continue;
+                }
                 for (lane, pad) in pads.chunks_mut(length).enumerate() {
                     for (part, block) in
                         pad[start..].chunks_mut(Block::BYTES).zip(outputs.iter().map(|block| block[lane]))

@@ -22,7 +22,7 @@ pub use setup::{open_both, setup_cost};
 
 use super::Adversary;
 use crate::link::cost::{self, Cost};
-use crate::link::{Bytes, Link, Step};
+use crate::link::{Bytes, Link, Message, Step};
 use crate::primitives::{Block, Domain, Secret};
 use crate::{Check, Party, Result};
 use block::{Header, RECEIVING, SENDING};
@@ -38,17 +38,29 @@ pub struct Extent {
     /// How many bytes each row is hashed to. With 0 the rows themselves are given, which differ by the sender's Δ.
     pub pad_bytes: usize,
     check_bits: usize,
+    block_size: usize,
 }
 
 impl Extent {
     pub fn new(adversary: impl Adversary, count: u64, pad_bytes: usize) -> Self {
-        Self { count, pad_bytes, check_bits: adversary.check_bits() }
+        let check_bits = adversary.check_bits();
+        let fitting = if check_bits == 0 { 16_384 } else { 16_000 };
+        Self { count, pad_bytes, check_bits, block_size: (MAX_PAD_BYTES / pad_bytes.max(1)).clamp(8, fitting) / 8 * 8 }
     }
 
-    /// The transfers of a full block: a multiple of 8, and few enough that its message is one frame.
+    /// The same transfers, in blocks that hold whole groups of `size`.
+    pub fn in_groups(self, size: usize) -> Self {
+        Self { block_size: self.block_size / size * size, ..self }
+    }
+
+    /// The transfers of a full block: few enough that its message is one frame, and unless grouped a multiple of 8.
     pub fn block_size(&self) -> usize {
-        let fitting = if self.check_bits == 0 { 16_384 } else { 16_000 };
-        (MAX_PAD_BYTES / self.pad_bytes.max(1)).clamp(8, fitting) / 8 * 8
+        self.block_size
+    }
+
+    /// The length of the receiver's message for a block of `rows` transfers.
+    pub fn message_bytes(&self, rows: usize) -> usize {
+        block::message_bytes(rows, self.check_bits)
     }
 
     pub fn blocks(&self) -> usize {
@@ -64,8 +76,7 @@ impl Extent {
     pub fn cost(&self, sender: Party) -> Cost {
         cost::in_batches(self.count, self.block_size(), |rows| {
             let work = self.work(rows);
-            Cost::of(sender.peer(), block::message_bytes(rows, self.check_bits) as u64, work)
-                + Cost::of(sender, 0, work)
+            Cost::of(sender.peer(), self.message_bytes(rows) as u64, work) + Cost::of(sender, 0, work)
         })
     }
 
@@ -89,15 +100,16 @@ impl<'a, A: Adversary> End<'a, A> {
     }
 
     /// The headers of the blocks of the next use, none of which has the domain of any other block on the connection.
-    fn next_use(&mut self, count: u64, pad_bytes: usize) -> (Extent, impl Fn(usize) -> Header + use<A>) {
-        let (extent, domain) = (Extent::new(self.adversary, count, pad_bytes), self.domain.index(self.uses));
+    fn next_use(&mut self, extent: Extent) -> impl Fn(usize) -> Header + use<A> {
+        assert_eq!(extent.check_bits, self.adversary.check_bits(), "an extent is for another adversary");
+        let domain = self.domain.index(self.uses);
         self.uses += 1;
-        (extent, move |index| Header {
+        move |index| Header {
             domain: domain.index(index),
             rows: extent.block(index).1,
-            pad_bytes,
+            pad_bytes: extent.pad_bytes,
             check_bits: extent.check_bits,
-        })
+        }
     }
 }
 
@@ -125,13 +137,24 @@ impl<'a, A: Adversary> Sender<'a, A> {
         &mut self,
         count: u64,
         pad_bytes: usize,
+        consume: impl AsyncFnMut(usize, Bytes) -> Result<()>,
+    ) -> Result<()> {
+        let (link, extent) = (self.end.link, Extent::new(self.end.adversary, count, pad_bytes));
+        let receive = async |index| link.receive(MESSAGE, extent.message_bytes(extent.block(index).1)).await;
+        self.extend_from(extent, receive, consume).await
+    }
+
+    /// Like [`Self::extend`], for a caller that has other messages on the link and so must `receive` each block's.
+    pub async fn extend_from(
+        &mut self,
+        extent: Extent,
+        mut receive: impl AsyncFnMut(usize) -> Result<Message>,
         mut consume: impl AsyncFnMut(usize, Bytes) -> Result<()>,
     ) -> Result<()> {
-        let (link, (extent, header)) = (self.end.link, self.end.next_use(count, pad_bytes));
+        let (link, header) = (self.end.link, self.end.next_use(extent));
         let produce = async |index| {
-            let header = header(index);
-            let message = link.receive(MESSAGE, block::message_bytes(header.rows, header.check_bits)).await?;
-            Ok([&header.encode(), &self.secrets[..], message.bytes()].concat())
+            let message = receive(index).await?;
+            Ok([&header(index).encode(), &self.secrets[..], message.bytes()].concat())
         };
         let verify = async |index, mut result: Bytes| {
             Check::OtConsistency.require(result.pop() == Some(block::CONSISTENT))?;
@@ -155,10 +178,25 @@ impl<'a, A: Adversary> Receiver<'a, A> {
         &mut self,
         count: u64,
         pad_bytes: usize,
-        mut choose: impl AsyncFnMut(usize) -> Bytes,
+        choose: impl AsyncFnMut(usize) -> Bytes,
         mut consume: impl AsyncFnMut(usize, &[u8]) -> Result<()>,
     ) -> Result<()> {
-        let (link, (extent, header)) = (self.end.link, self.end.next_use(count, pad_bytes));
+        let (link, extent) = (self.end.link, Extent::new(self.end.adversary, count, pad_bytes));
+        let send = async |index, message: &[u8], pads: &[u8]| {
+            link.send(MESSAGE, message).await?;
+            consume(index, pads).await
+        };
+        self.extend_into(extent, choose, send).await
+    }
+
+    /// Like [`Self::extend`], but `consume` gets each block's message before its pads, and must send it.
+    pub async fn extend_into(
+        &mut self,
+        extent: Extent,
+        mut choose: impl AsyncFnMut(usize) -> Bytes,
+        mut consume: impl AsyncFnMut(usize, &[u8], &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (link, header) = (self.end.link, self.end.next_use(extent));
         let split =
             (0..128).fold(0, |all, column| all | u128::from(link.deviates(Step::SplitColumn { column })) << column);
         let mut prg = link.prg();
@@ -173,13 +211,13 @@ impl<'a, A: Adversary> Receiver<'a, A> {
             ]
             .concat())
         };
-        let send = async |index, result: Bytes| {
+        let hand_over = async |index, result: Bytes| {
             let rows = extent.block(index).1;
-            let (message, pads) = result.split_at(block::message_bytes(rows, extent.check_bits));
-            link.send(MESSAGE, message).await?;
+            let (message, pads) = result.split_at(extent.message_bytes(rows));
+            consume(index, message, pads).await?;
             link.worked(extent.work(rows)).await;
-            consume(index, pads).await
+            Ok(())
         };
-        link.run_jobs(&RECEIVING, extent.blocks(), produce, send).await
+        link.run_jobs(&RECEIVING, extent.blocks(), produce, hand_over).await
     }
 }

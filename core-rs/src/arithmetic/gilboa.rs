@@ -1,0 +1,102 @@
+//! Triples by Gilboa's (1999) multiplication over correlated 1-out-of-2 transfers, as Demmler, Schneider and Zohner
+//! (2015) make them: for each bit of a triple and each direction, one row of the extension and a shortened correction.
+//!
+//! **Security:** against a semi-honest peer, with BLAKE3 as a random oracle. A peer that deviates can spoil triples
+//! unnoticed, and in ways that depend on this party's shares.
+//!
+//! **Deviations:** the PRACTICE report D14.3 (2016, algorithm 1) ends by resharing a, b and c, for its proof
+//! of universal composability. That step is left out, as it is from the report's own count of bytes. A party's shares
+//! are uniform without it, but follow from its own randomness and view, so a simulator cannot be handed them: the
+//! triples realise the usual preprocessing functionality, in which a corrupt party picks its own shares.
+
+use super::Triple;
+use super::digits::{Digits, Multiplication, PAD_BYTES};
+use super::packing::Packer;
+use super::pipeline::{self, Layout, Pipeline};
+use crate::link::Bytes;
+use crate::link::cost::{self, Cost};
+use crate::ot::SemiHonest;
+use crate::ot::extension::{Extent, Receiver, Sender};
+use crate::primitives::Secret;
+use crate::{Party, Result};
+
+/// What one call adds to each party's count of rounds.
+pub const ROUNDS: u32 = pipeline::ROUNDS;
+
+struct Transfers {
+    digits: Digits,
+    extent: Extent,
+}
+
+impl Transfers {
+    fn new(bits: u32, count: u64) -> Self {
+        let extent = Extent::new(SemiHonest, count * u64::from(bits), PAD_BYTES).in_groups(bits as usize);
+        Self { digits: Digits { bits, digit_bits: 1 }, extent }
+    }
+}
+
+impl Layout for Transfers {
+    fn batch_size(&self) -> usize {
+        self.extent.block_size() / self.digits.count()
+    }
+
+    fn query_bytes(&self, _: Party, triples: usize) -> usize {
+        self.extent.message_bytes(triples * self.digits.count())
+    }
+
+    fn answer_bytes(&self, _: Party, triples: usize) -> usize {
+        self.digits.correction_bytes(triples)
+    }
+}
+
+/// Of [`triples`] or [`stream`], without the base transfers.
+pub fn cost(bits: u32, count: usize) -> Cost {
+    let transfers = Transfers::new(bits, count as u64);
+    Cost::both(|sender| {
+        let corrections = |triples| Cost::of(sender, transfers.digits.correction_bytes(triples) as u64, 0);
+        transfers.extent.cost(sender) + cost::in_batches(count as u64, transfers.batch_size(), corrections)
+    })
+}
+
+/// This party's shares of `count` triples modulo 2^`bits`, where `bits` is from 1 to 64.
+pub async fn triples(
+    sender: &mut Sender<'_, SemiHonest>,
+    receiver: &mut Receiver<'_, SemiHonest>,
+    bits: u32,
+    count: usize,
+) -> Result<Secret<Vec<Triple>>> {
+    let mut all = Secret::new(Vec::with_capacity(count));
+    stream(sender, receiver, bits, count, async |batch: &[Triple]| all.extend_from_slice(batch)).await?;
+    Ok(all)
+}
+
+/// Like [`triples`], but gives them to `take` a batch at a time.
+pub async fn stream(
+    sender: &mut Sender<'_, SemiHonest>,
+    receiver: &mut Receiver<'_, SemiHonest>,
+    bits: u32,
+    count: usize,
+    take: impl AsyncFnMut(&[Triple]),
+) -> Result<()> {
+    let (link, transfers) = (sender.link(), Transfers::new(bits, count as u64));
+    let pipeline = Pipeline::new(link, &transfers, count as u64);
+    let multiplication = Multiplication::new(link, &pipeline, transfers.digits);
+
+    let choose = async |batch| {
+        let multipliers = multiplication.multipliers(batch);
+        let mut choices = Packer::new(multipliers.len() * bits as usize);
+        multipliers.iter().for_each(|&b| choices.push(b, bits));
+        Bytes::new(choices.finish())
+    };
+    let ask = async |batch, query: &[u8], pads: &[u8]| {
+        multiplication.ask(batch, query, pads).await;
+        Ok(())
+    };
+    let answer = async |batch, pads: Bytes| {
+        multiplication.answer(batch, &pads).await;
+        Ok(())
+    };
+    let asking = receiver.extend_into(transfers.extent, choose, ask);
+    let answering = sender.extend_from(transfers.extent, async |_| Ok(pipeline.peer_query().await), answer);
+    multiplication.run(asking, answering, take).await
+}

@@ -1,0 +1,38 @@
+//! Multiplication triples modulo a power of two (Beaver 1991), made by two semi-honest parties with no dealer.
+//!
+//! Each party draws its shares of a and b, and multiplies them. What is left of c are the two products of one party's
+//! share with the other's, and the methods differ only in how they share those.
+
+mod digits;
+pub mod gilboa;
+mod packing;
+mod pipeline;
+mod queue;
+
+use crate::primitives::{Prg, Secret};
+
+/// One party's shares, below 2^bits. Summed over both parties and modulo 2^bits, a · b = c.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Triple {
+    pub a: u64,
+    pub b: u64,
+    pub c: u64,
+}
+
+type Triples = Secret<Vec<Triple>>;
+
+impl Triple {
+    /// From this party's factors, and its share of the products with the other party's.
+    fn new(bits: u32, a: u64, b: u64, cross_terms: u64) -> Self {
+        Self { a, b, c: reduce(a.wrapping_mul(b).wrapping_add(cross_terms), bits) }
+    }
+}
+
+/// `bits` is from 1 to 64.
+fn reduce(value: u64, bits: u32) -> u64 {
+    value & u64::MAX >> (64 - bits)
+}
+
+fn random(prg: &mut Prg, bits: u32) -> u64 {
+    reduce(u64::from_le_bytes(prg.bytes()), bits)
+}
