@@ -5,6 +5,7 @@ pub mod cut_and_choose;
 pub mod extension;
 pub mod naor_pinkas;
 pub mod naor_pinkas_standard;
+pub mod one_of_n;
 
 /// Whom a transfer withstands. It is part of the transfer's type, so a protocol that needs [`Malicious`] cannot be
 /// handed anything less:

@@ -142,7 +142,7 @@ impl Oracle {
     }
 
     /// Fills `pads` with hashes of `length` bytes each, which is not 0.
-    pub fn fill(&self, pads: &mut [u8], length: usize, query: impl Fn(usize) -> (u64, [Block; 1])) {
+    pub fn fill<const IN: usize>(&self, pads: &mut [u8], length: usize, query: impl Fn(usize) -> (u64, [Block; IN])) {
         let count = pads.len() / length;
         for (group, pads) in pads.chunks_mut(4 * length).enumerate() {
             let queries = from_fn(|lane| query((4 * group + lane).min(count - 1)));

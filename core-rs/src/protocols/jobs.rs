@@ -1,11 +1,18 @@
 //! Every pure job that a run may hand to its host, so that a helper can find it by name.
 
 use crate::link::Job;
-use crate::ot::extension::block;
+use crate::ot::{extension, one_of_n};
 use crate::tools::powers;
 use crate::{Error, Result};
 
-const JOBS: &[Job] = &[block::RECEIVING, block::SENDING, powers::OF_ONE_BASE, powers::OF_EACH_BASE];
+const JOBS: &[Job] = &[
+    extension::block::RECEIVING,
+    extension::block::SENDING,
+    one_of_n::block::RECEIVING,
+    one_of_n::block::SENDING,
+    powers::OF_ONE_BASE,
+    powers::OF_EACH_BASE,
+];
 
 /// `input` is trusted: it comes from a run of this same program.
 pub fn run_job(name: &str, input: &[u8]) -> Result<Vec<u8>> {

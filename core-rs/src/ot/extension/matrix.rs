@@ -9,7 +9,7 @@ pub type Square = [[u8; Block::BYTES]; SIDE];
 
 /// The rows of `squares` squares. `column` gives a column's blocks for as many squares, from a given one on, as one
 /// piece of a stream covers; so the squares being filled stay in the cache.
-fn by_rows(
+pub fn by_rows(
     squares: usize,
     mut column: impl FnMut(usize, usize) -> [Block; Stream::PIECE_BLOCKS],
 ) -> Secret<Vec<Block>> {
@@ -24,7 +24,7 @@ fn by_rows(
     rows
 }
 
-fn piece(domain: &Domain, seed: &Seed, first_square: usize) -> [Block; Stream::PIECE_BLOCKS] {
+pub fn piece(domain: &Domain, seed: &Seed, first_square: usize) -> [Block; Stream::PIECE_BLOCKS] {
     Stream::new(domain, seed).piece(first_square / Stream::PIECE_BLOCKS)
 }
 

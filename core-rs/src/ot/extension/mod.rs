@@ -14,76 +14,22 @@
 
 pub mod block;
 mod check;
+mod extent;
 pub mod forms;
-mod matrix;
+pub(super) mod matrix;
 mod setup;
 
+pub use extent::Extent;
+pub(super) use setup::run_base_transfers;
 pub use setup::{open_both, setup_cost};
 
 use super::Adversary;
-use crate::link::cost::{self, Cost};
 use crate::link::{Bytes, Link, Message, Step};
 use crate::primitives::{Block, Domain, Secret};
 use crate::{Check, Party, Result};
 use block::{Header, RECEIVING, SENDING};
 
 const MESSAGE: &str = "extension columns";
-/// A block's pads take at most about so much memory.
-const MAX_PAD_BYTES: usize = 1 << 20;
-
-/// Some transfers, and how they are cut into blocks.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    pub count: u64,
-    /// How many bytes each row is hashed to. With 0 the rows themselves are given, which differ by the sender's Δ.
-    pub pad_bytes: usize,
-    check_bits: usize,
-    block_size: usize,
-}
-
-impl Extent {
-    pub fn new(adversary: impl Adversary, count: u64, pad_bytes: usize) -> Self {
-        let check_bits = adversary.check_bits();
-        let fitting = if check_bits == 0 { 16_384 } else { 16_000 };
-        Self { count, pad_bytes, check_bits, block_size: (MAX_PAD_BYTES / pad_bytes.max(1)).clamp(8, fitting) / 8 * 8 }
-    }
-
-    /// The same transfers, in blocks that hold whole groups of `size`.
-    pub fn in_groups(self, size: usize) -> Self {
-        Self { block_size: self.block_size / size * size, ..self }
-    }
-
-    /// The transfers of a full block: few enough that its message is one frame, and unless grouped a multiple of 8.
-    pub fn block_size(&self) -> usize {
-        self.block_size
-    }
-
-    /// The length of the receiver's message for a block of `rows` transfers.
-    pub fn message_bytes(&self, rows: usize) -> usize {
-        block::message_bytes(rows, self.check_bits)
-    }
-
-    pub fn blocks(&self) -> usize {
-        self.count.div_ceil(self.block_size() as u64) as usize
-    }
-
-    /// The first transfer of a block, and how many it has.
-    pub fn block(&self, index: usize) -> (u64, usize) {
-        let first = index as u64 * self.block_size() as u64;
-        (first, (self.count - first).min(self.block_size() as u64) as usize)
-    }
-
-    pub fn cost(&self, sender: Party) -> Cost {
-        cost::in_batches(self.count, self.block_size(), |rows| {
-            let work = self.work(rows);
-            Cost::of(sender.peer(), self.message_bytes(rows) as u64, work) + Cost::of(sender, 0, work)
-        })
-    }
-
-    fn work(&self, rows: usize) -> u64 {
-        cost::hashes(rows as u64 * (1 + self.pad_bytes.div_ceil(64) as u64))
-    }
-}
 
 /// What both ends of one direction have alike.
 struct End<'a, A> {

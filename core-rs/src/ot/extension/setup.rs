@@ -43,7 +43,7 @@ async fn secrets<A: Adversary>(link: &Link, adversary: A, wanted: [bool; 2]) -> 
     let mut secrets = [0, 1].map(|role| wanted[role].then(|| link.inherit(&names[role])).flatten());
     let missing = [0, 1].map(|role| wanted[role] && secrets[role].is_none());
     if missing.contains(&true) {
-        let made = run_base_transfers(link, adversary, missing).await?;
+        let made = run_base_transfers::<A::Base>(link, &draw_delta(link, adversary)[..], missing).await?;
         secrets.iter_mut().zip(made).for_each(|(secret, made)| *secret = secret.take().or(made));
     }
     for (name, secret) in names.iter().zip(&secrets) {
@@ -52,30 +52,36 @@ async fn secrets<A: Adversary>(link: &Link, adversary: A, wanted: [bool; 2]) -> 
     Ok(secrets.map(Option::unwrap_or_default))
 }
 
-async fn run_base_transfers<A: Adversary>(
-    link: &Link,
-    adversary: A,
-    [sends, receives]: [bool; 2],
-) -> Result<[Option<Bytes>; 2]> {
+fn draw_delta(link: &Link, adversary: impl Adversary) -> Secret<[u8; COLUMNS / 8]> {
     let mut delta = Secret::new(link.prg().bytes::<{ COLUMNS / 8 }>());
     if adversary.check_bits() > 0 {
         delta[0] = delta[0] & !0b11
             | if (link.me() == Party::Alice) ^ link.deviates(Step::MisshapenDelta) { 0b11 } else { 0b01 };
     }
-    let choices = Secret::new(unpack_bits(&*delta).collect::<Vec<_>>());
-    let chooser = if sends { Some(base::Receiver::<A::Base>::new(link, &choices).await) } else { None };
-    let offerer = receives.then(|| base::Sender::<A::Base>::new(link));
+    delta
+}
+
+/// One for each bit of `delta`. Gives Δ and the seeds that it picks if this party `sends`, and both seeds of each column
+/// if it `receives`.
+pub async fn run_base_transfers<S: base::Scheme>(
+    link: &Link,
+    delta: &[u8],
+    [sends, receives]: [bool; 2],
+) -> Result<[Option<Bytes>; 2]> {
+    let choices = Secret::new(unpack_bits(delta).collect::<Vec<_>>());
+    let chooser = if sends { Some(base::Receiver::<S>::new(link, &choices).await) } else { None };
+    let offerer = receives.then(|| base::Sender::<S>::new(link));
 
     let point = offerer.as_ref().map_or(&[][..], |(_, point)| point);
     let message = [point, chooser.as_ref().map_or(&[], base::Receiver::queries)].concat();
     let (point_bytes, query_bytes) =
-        (usize::from(sends) * base::SENDER_BYTES, usize::from(receives) * COLUMNS * base::QUERY_BYTES);
+        (usize::from(sends) * base::SENDER_BYTES, usize::from(receives) * choices.len() * base::QUERY_BYTES);
     let mut theirs = link.exchange("base transfers", &message, point_bytes + query_bytes).await?;
     let their_point = theirs.take(point_bytes);
 
     let mut made = [None, None];
     if let Some(chooser) = chooser {
-        made[0] = Some(Bytes::new([&delta[..], chooser.keys(link, &their_point).await?.as_flattened()].concat()));
+        made[0] = Some(Bytes::new([delta, chooser.keys(link, &their_point).await?.as_flattened()].concat()));
     }
     if let Some((offerer, _)) = offerer {
         made[1] = Some(Bytes::new(offerer.keys(link, &theirs).await?.as_flattened().as_flattened().to_vec()));

@@ -1,0 +1,105 @@
+//! One block of the extension, as a pure job for each side. Its message holds each square of 128 rows in turn, as its
+//! columns.
+
+use std::array::from_fn;
+
+use super::{Code, PAD_BYTES};
+use crate::link::{Fields, Job, number};
+use crate::ot::extension::matrix::{SIDE, by_rows, piece};
+use crate::primitives::bytes::as_pairs;
+use crate::primitives::{Block, Domain, Oracle, Secret, Stream};
+
+/// From a header, both seeds of each column and a byte for each choice; to the message, and then the chosen pads.
+pub const RECEIVING: Job = Job { name: "receive one-of-n block", run: receive };
+/// From a header, Δ, one seed of each column and the message; to all the pads of each transfer.
+pub const SENDING: Job = Job { name: "send one-of-n block", run: send };
+
+const COLUMNS: usize = Code::LONGEST.length();
+
+type Piece = [Block; Stream::PIECE_BLOCKS];
+/// The first 128 columns of each row, and the rest.
+type Rows = [Secret<Vec<Block>>; 2];
+
+pub(super) struct Header {
+    pub domain: Domain,
+    pub code: Code,
+    pub rows: usize,
+}
+
+impl Header {
+    pub fn encode(&self) -> Vec<u8> {
+        [self.domain.as_bytes(), [self.code.choice_bits as usize, self.rows].map(number).as_flattened()].concat()
+    }
+
+    fn read(fields: &mut Fields) -> Self {
+        let domain = Domain::from_bytes(*fields.array());
+        Self { domain, code: Code { choice_bits: fields.number() as u32 }, rows: fields.number() }
+    }
+
+    fn transpose(&self, mut column: impl FnMut(usize, usize) -> Piece) -> Rows {
+        [0, SIDE].map(|offset| {
+            by_rows(self.rows.div_ceil(SIDE), |index, first| {
+                if offset + index < self.code.length() { column(offset + index, first) } else { Piece::default() }
+            })
+        })
+    }
+
+    /// Appends, for each row, its hash after adding each of `offsets`, whose number is a power of two.
+    fn append_pads(&self, output: &mut Vec<u8>, [low, high]: &Rows, offsets: &[[Block; 2]]) {
+        let (start, shift) = (output.len(), offsets.len().ilog2());
+        output.resize(start + self.rows * offsets.len() * PAD_BYTES, 0);
+        let query = |pad: usize| {
+            let (row, offset) = (pad >> shift, offsets[pad & (offsets.len() - 1)]);
+            (row as u64, [low[row] ^ offset[0], high[row] ^ offset[1]])
+        };
+        Oracle::new(&self.domain.purpose("pad")).fill(&mut output[start..], PAD_BYTES, query);
+    }
+}
+
+/// For one square of choices, the column of each parity mask.
+fn parities(choices: &[u8]) -> [Block; Code::LONGEST.words()] {
+    let plane = |bit: usize| choices.iter().rev().fold(0, |plane, choice| plane << 1 | u128::from(choice >> bit & 1));
+    let planes = Secret::new(from_fn::<_, 4, _>(|bit| Block::from_u128(plane(bit))));
+    from_fn(|mask| (0..4).filter(|bit| mask >> bit & 1 == 1).fold(Block::ZERO, |sum, bit| sum ^ planes[bit]))
+}
+
+fn receive(input: &[u8]) -> Vec<u8> {
+    let mut fields = Fields(input);
+    let header @ Header { domain, code, rows } = Header::read(&mut fields);
+    let seeds = as_pairs::<32>(fields.bytes(2 * 32 * COLUMNS));
+    let parities = Secret::new(fields.0.chunks(SIDE).map(parities).collect::<Vec<_>>());
+
+    let mut output = Vec::with_capacity(super::message_bytes(code, rows) + rows * PAD_BYTES);
+    output.resize(super::message_bytes(code, rows), 0);
+    let t = header.transpose(|column, first| {
+        let [t, other] = seeds[column].each_ref().map(|seed| piece(&domain, seed, first));
+        let (squares, mask) = (output.as_chunks_mut().0.chunks_mut(code.length()), code.parity_mask(column));
+        for ((square, parities), (&t, other)) in squares.zip(parities.iter()).skip(first).zip(t.iter().zip(other)) {
+            square[column] = (t ^ other ^ parities[mask]).to_bytes();
+        }
+        t
+    });
+    header.append_pads(&mut output, &t, &[[Block::ZERO; 2]]);
+    output
+}
+
+fn send(input: &[u8]) -> Vec<u8> {
+    let mut fields = Fields(input);
+    let header @ Header { domain, code, .. } = Header::read(&mut fields);
+    let mut delta = Secret::new([0; 2 * Block::BYTES]);
+    delta[..COLUMNS / 8].copy_from_slice(fields.bytes(COLUMNS / 8));
+    let (seeds, u) = (fields.bytes(32 * COLUMNS).as_chunks().0, fields.0.as_chunks().0);
+
+    let q = header.transpose(|column, first| {
+        let mask = (!Block::ZERO).times(delta[column / 8] >> (column % 8) & 1 == 1);
+        let (mut q, squares) = (piece(&domain, &seeds[column], first), u.chunks(code.length()).skip(first));
+        q.iter_mut().zip(squares).for_each(|(q, square)| *q ^= Block::from_bytes(square[column]) & mask);
+        q
+    });
+    let offset =
+        |word: [u128; 2]| from_fn(|half| Block::from_u128(word[half]) & Block::from_bytes(delta.as_chunks().0[half]));
+    let offsets = Secret::new((0..code.words()).map(|choice| offset(code.word(choice))).collect::<Vec<_>>());
+    let mut output = Vec::new();
+    header.append_pads(&mut output, &q, &offsets);
+    output
+}

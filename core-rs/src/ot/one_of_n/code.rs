@@ -1,0 +1,34 @@
+//! The codes that stand for a receiver's choices.
+
+/// The Walsh–Hadamard code of length 256 on choices of 2, 3 or 4 bits, without the places that are 0 in every word.
+/// What is left repeats each of the other parities of the choice equally often, and any two words differ in 128 places.
+#[derive(Clone, Copy)]
+pub struct Code {
+    pub choice_bits: u32,
+}
+
+impl Code {
+    pub const LONGEST: Self = Self { choice_bits: 4 };
+
+    pub const fn words(self) -> usize {
+        1 << self.choice_bits
+    }
+
+    pub const fn length(self) -> usize {
+        256 - 256 / self.words()
+    }
+
+    /// The bits of a choice whose parity stands in `column`.
+    pub fn parity_mask(self, column: usize) -> usize {
+        1 + column % (self.words() - 1)
+    }
+
+    /// Its first 128 columns, and the rest. `choice` is public.
+    pub fn word(self, choice: usize) -> [u128; 2] {
+        let mut word = [0; 2];
+        for column in 0..self.length() {
+            word[column / 128] |= u128::from((choice & self.parity_mask(column)).count_ones() % 2) << (column % 128);
+        }
+        word
+    }
+}

@@ -1,0 +1,148 @@
+//! The extension of Kolesnikov and Kumaresan (2013): random 1-out-of-N transfers, for N of 4, 8 or 16.
+//!
+//! It is the [`super::extension`] with a choice's codeword C(r_j) in each row, in place of one bit repeated. So the
+//! sender has q_j = t_j ⊕ (C(r_j) ∧ Δ), and its pad for the value v is H(j, q_j ⊕ (C(v) ∧ Δ)). For v = r_j that is the
+//! receiver's H(j, t_j), and for any other v it depends on 128 bits of Δ.
+//!
+//! **Security:** against a semi-honest peer only, with H as a random oracle.
+//!
+//! **Deviations:** the [`Code`] is only as long as its N needs, as in table 2.1 of the PRACTICE report D14.3 (2016).
+//! G and H are BLAKE3. The receiver sends one matrix and not two, as Asharov, Lindell, Schneider and Zohner (2013) do.
+//! The base transfers are those of the longest code, and serve a whole connection.
+
+pub mod block;
+mod code;
+
+pub use code::Code;
+
+use super::base::{self, Asharov};
+use super::extension::matrix::SIDE;
+use super::extension::run_base_transfers;
+use crate::link::cost::{self, Cost};
+use crate::link::{Bytes, Link, Message};
+use crate::primitives::{Domain, Secret};
+use crate::{Party, Result};
+use block::{Header, RECEIVING, SENDING};
+
+pub const PAD_BYTES: usize = 8;
+/// So many rows of the longest code are one frame.
+const MAX_BLOCK_ROWS: usize = 8192;
+
+/// For one direction, on a new connection.
+pub fn setup_cost(sender: Party) -> Cost {
+    base::cost(sender.peer(), Code::LONGEST.length())
+}
+
+/// The length of the receiver's message for a block.
+pub fn message_bytes(code: Code, rows: usize) -> usize {
+    rows.next_multiple_of(SIDE) * code.length() / 8
+}
+
+/// Some transfers, and how they are cut into blocks.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    code: Code,
+    count: u64,
+    pub block_size: usize,
+}
+
+impl Extent {
+    /// A block has whole groups of `group` transfers, which is at most 64. Only the last one ends in part of a square.
+    pub fn new(code: Code, count: u64, group: usize) -> Self {
+        Self { code, count, block_size: MAX_BLOCK_ROWS / (group * SIDE) * (group * SIDE) }
+    }
+
+    fn blocks(&self) -> usize {
+        self.count.div_ceil(self.block_size as u64) as usize
+    }
+
+    fn header(&self, domain: &Domain, index: usize) -> Header {
+        let rows = (self.count - index as u64 * self.block_size as u64).min(self.block_size as u64) as usize;
+        Header { domain: domain.index(index), code: self.code, rows }
+    }
+
+    pub fn cost(&self, sender: Party) -> Cost {
+        cost::in_batches(self.count, self.block_size, |rows| {
+            Cost::of(sender.peer(), message_bytes(self.code, rows) as u64, work(rows, 1))
+                + Cost::of(sender, 0, work(rows, self.code.words()))
+        })
+    }
+}
+
+fn work(rows: usize, pads_each: usize) -> u64 {
+    cost::hashes((rows * (2 + pads_each)) as u64)
+}
+
+/// What both ends of one direction have alike. An end is used up by extending it, and a run can open only one pair, so
+/// no block has the domain of another.
+struct End<'a> {
+    link: &'a Link,
+    domain: Domain,
+    secrets: Bytes,
+}
+
+pub struct Sender<'a>(End<'a>);
+pub struct Receiver<'a>(End<'a>);
+
+/// Both directions, in one flight. Call it once in a run.
+pub async fn open_both(link: &Link) -> Result<(Sender<'_>, Receiver<'_>)> {
+    const NAMES: [&str; 2] = ["one-of-n extension sender", "one-of-n extension receiver"];
+    let mut secrets = NAMES.map(|name| link.inherit(name));
+    if secrets.iter().any(Option::is_none) {
+        let delta = Secret::new(link.prg().bytes::<{ Code::LONGEST.length() / 8 }>());
+        secrets = run_base_transfers::<Asharov>(link, &delta[..], [true; 2]).await?;
+    }
+    let end = |name, sender, secrets: Option<Bytes>| {
+        let secrets = secrets.unwrap_or_default();
+        link.keep(name, &secrets);
+        End { link, domain: link.domain().purpose("one-of-n extension").party(sender), secrets }
+    };
+    let [sending, receiving] = secrets;
+    Ok((Sender(end(NAMES[0], link.me(), sending)), Receiver(end(NAMES[1], link.peer(), receiving))))
+}
+
+impl Sender<'_> {
+    /// `receive` gives each block's message, of [`message_bytes`]. `consume` gets its index, and all N pads of each of
+    /// its transfers.
+    pub async fn extend(
+        self,
+        extent: Extent,
+        mut receive: impl AsyncFnMut() -> Message,
+        mut consume: impl AsyncFnMut(usize, &[u8]),
+    ) -> Result<()> {
+        let End { link, domain, secrets } = self.0;
+        let produce = async |index| {
+            let message = receive().await;
+            Ok([&extent.header(&domain, index).encode(), &secrets[..], message.bytes()].concat())
+        };
+        let hand_over = async |index, pads: Bytes| {
+            consume(index, &pads).await;
+            link.worked(work(extent.header(&domain, index).rows, extent.code.words())).await;
+            Ok(())
+        };
+        link.run_jobs(&SENDING, extent.blocks(), produce, hand_over).await
+    }
+}
+
+impl Receiver<'_> {
+    /// `choose` gives a block's choices, a byte each. `consume` gets its index, the message for the sender, and the
+    /// chosen pads.
+    pub async fn extend(
+        self,
+        extent: Extent,
+        choose: impl Fn(usize) -> Bytes,
+        mut consume: impl AsyncFnMut(usize, &[u8], &[u8]),
+    ) -> Result<()> {
+        let End { link, domain, secrets } = self.0;
+        let produce =
+            async |index| Ok([&extent.header(&domain, index).encode(), &secrets[..], &choose(index)].concat());
+        let hand_over = async |index, result: Bytes| {
+            let rows = extent.header(&domain, index).rows;
+            let (message, pads) = result.split_at(message_bytes(extent.code, rows));
+            consume(index, message, pads).await;
+            link.worked(work(rows, 1)).await;
+            Ok(())
+        };
+        link.run_jobs(&RECEIVING, extent.blocks(), produce, hand_over).await
+    }
+}
