@@ -9,9 +9,10 @@ use subtle::{ConditionallySelectable, ConstantTimeEq};
 use super::packing::{Packer, Unpacker};
 use super::pipeline::Pipeline;
 use super::{Triple, Triples, random, reduce};
-use crate::Result;
+use crate::link::cost::{self, Cost};
 use crate::link::{Link, Message};
 use crate::primitives::{Domain, Prg, Secret, Seed};
+use crate::{Party, Result};
 
 /// Enough for the widest ring. One hash gives more than this, so narrower rings would gain nothing from less.
 pub const PAD_BYTES: usize = 8;
@@ -38,6 +39,11 @@ impl Digits {
     pub fn correction_bytes(self, triples: usize) -> usize {
         let each: u32 = self.places().iter().map(|(shift, width)| ((1 << width) - 1) * (self.bits - shift)).sum();
         (triples * each as usize).div_ceil(8)
+    }
+
+    /// Of one party's corrections for `count` triples.
+    pub fn correction_cost(self, sender: Party, count: usize, batch_size: usize) -> Cost {
+        cost::in_batches(count as u64, batch_size, |triples| Cost::of(sender, self.correction_bytes(triples) as u64, 0))
     }
 }
 

@@ -12,16 +12,15 @@
 use super::Triple;
 use super::digits::{Digits, Multiplication, PAD_BYTES};
 use super::packing::Packer;
-use super::pipeline::{self, Layout, Pipeline};
+use super::pipeline::{Layout, Pipeline};
 use crate::link::Bytes;
-use crate::link::cost::{self, Cost};
+use crate::link::cost::Cost;
 use crate::ot::SemiHonest;
 use crate::ot::extension::{Extent, Receiver, Sender};
 use crate::primitives::Secret;
 use crate::{Party, Result};
 
-/// What one call adds to each party's count of rounds.
-pub const ROUNDS: u32 = pipeline::ROUNDS;
+pub use super::ROUNDS;
 
 struct Transfers {
     digits: Digits,
@@ -53,8 +52,7 @@ impl Layout for Transfers {
 pub fn cost(bits: u32, count: usize) -> Cost {
     let transfers = Transfers::new(bits, count as u64);
     Cost::both(|sender| {
-        let corrections = |triples| Cost::of(sender, transfers.digits.correction_bytes(triples) as u64, 0);
-        transfers.extent.cost(sender) + cost::in_batches(count as u64, transfers.batch_size(), corrections)
+        transfers.extent.cost(sender) + transfers.digits.correction_cost(sender, count, transfers.batch_size())
     })
 }
 

@@ -5,9 +5,13 @@
 
 mod digits;
 pub mod gilboa;
+pub mod homomorphic;
+pub mod kk13;
 mod packing;
 mod pipeline;
 mod queue;
+
+pub use pipeline::ROUNDS;
 
 use crate::primitives::{Prg, Secret};
 

@@ -11,6 +11,7 @@ use super::{Triple, Triples};
 use crate::link::{Link, MAX_JOBS_AHEAD, Message};
 use crate::{Party, Result};
 
+/// What the making of any number of triples adds to each party's count of rounds.
 pub const ROUNDS: u32 = 2;
 
 const QUERY: &str = "triple queries";

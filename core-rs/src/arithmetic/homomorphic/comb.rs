@@ -1,0 +1,64 @@
+//! Powers of a fixed base by the comb of Lim and Lee (1994), with every table read in full.
+
+use crypto_bigint::Uint;
+
+use super::ring::{Ring, look_up};
+use crate::link::Link;
+use crate::primitives::Secret;
+
+/// One multiplication takes care of so many bits of the exponent, which lie [`STRIDE`] apart.
+const TEETH: u32 = 6;
+const STRIDE: u32 = 8;
+
+/// For each span of `TEETH * STRIDE` bits, the product of every subset of its teeth.
+pub struct Comb<const LIMBS: usize>(Secret<Vec<Uint<LIMBS>>>);
+
+impl<const LIMBS: usize> Comb<LIMBS> {
+    /// For exponents of at most `bits`.
+    pub async fn new(link: &Link, ring: &Ring<LIMBS>, base: &Uint<LIMBS>, bits: u32) -> Self {
+        let spans = bits.div_ceil(TEETH * STRIDE) as usize;
+        let (mut entries, mut tooth) = (Secret::new(Vec::with_capacity(spans << TEETH)), Secret::new(*base));
+        for span in 0..spans {
+            entries.push(ring.one());
+            for _ in 0..TEETH {
+                for without in span << TEETH..entries.len() {
+                    let with = ring.mul(&entries[without], &tooth);
+                    entries.push(with);
+                }
+                *tooth = ring.square(&tooth, STRIDE);
+            }
+            link.worked(0).await;
+        }
+        Self(entries)
+    }
+
+    /// `ring` is the one that this was made in.
+    pub fn pow<const EXPONENT: usize>(&self, ring: &Ring<LIMBS>, exponent: &Uint<EXPONENT>) -> Uint<LIMBS> {
+        let mut power = ring.one();
+        for offset in (0..STRIDE).rev() {
+            power = ring.square(&power, 1);
+            for (table, span) in self.0.chunks(1 << TEETH).zip(0..) {
+                // The time of `bit_vartime` depends on the place alone.
+                let bit = |tooth| u32::from(exponent.bit_vartime((span * TEETH + tooth) * STRIDE + offset)) << tooth;
+                power = ring.mul(&power, &look_up(table, (0..TEETH).map(bit).fold(0, |index, bit| index | bit)));
+            }
+        }
+        power
+    }
+}
+
+/// What multiplies a chain of squarings to raise x to one secret and y to another, a bit of each at a time.
+pub struct TwoBases<const LIMBS: usize>([Uint<LIMBS>; 4]);
+
+impl<const LIMBS: usize> TwoBases<LIMBS> {
+    /// `None` unless `bytes` are two numbers in range.
+    pub fn read(ring: &Ring<LIMBS>, bytes: &[u8]) -> Option<Self> {
+        let (x, y) = bytes.split_at(Uint::<LIMBS>::BYTES);
+        let (x, y) = (ring.enter(&ring.read(x)?), ring.enter(&ring.read(y)?));
+        Some(Self([ring.one(), x, y, ring.mul(&x, &y)]))
+    }
+
+    pub fn factor(&self, [of_x, of_y]: [u64; 2], bit: u32) -> Uint<LIMBS> {
+        look_up(&self.0, (of_x >> bit & 1 | (of_y >> bit & 1) << 1) as u32)
+    }
+}

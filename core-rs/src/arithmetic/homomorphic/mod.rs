@@ -1,0 +1,154 @@
+//! Triples from additively homomorphic encryption, the two baselines of Demmler, Schneider and Zohner (2015).
+//!
+//! The owner of a key encrypts its a and b. Its peer raises these to its own b and a, adds a mask, and sends the
+//! result back, encrypted afresh. The owner decrypts that, and the peer keeps minus the mask. Both parties have a key,
+//! and each owns half of every batch, so that neither waits for the other.
+//!
+//! **Security:** against a semi-honest peer, under the assumption of [`Paillier`] or [`Dgk`], with moduli of 3,072 bits.
+//! A received key or ciphertext is checked for its size and range, but nothing proves that it was made properly. As in
+//! [`super::gilboa`], the shares are not reshared.
+//!
+//! The work is not cut into jobs. Each would have to carry the keys' tables, and a packed answer is one long chain of
+//! squarings, which can pause for the host here but could not in a job.
+
+mod comb;
+mod dgk;
+mod keys;
+mod paillier;
+mod primes;
+mod ring;
+
+use std::ops::Range;
+
+pub use dgk::Dgk;
+pub use keys::{open, setup_cost};
+pub use paillier::Paillier;
+
+use super::pipeline::{Layout, Pipeline};
+use super::{Triple, Triples, random};
+use crate::link::cost::{self, Cost};
+use crate::link::{Bytes, Link, Message};
+use crate::primitives::{Prg, Secret};
+use crate::{Party, Result};
+
+/// The sizes and costs of a cryptosystem, for triples of some width.
+pub struct Shape {
+    ciphertext_bytes: usize,
+    /// How many triples one ciphertext can answer for.
+    pack: usize,
+    /// How many triples of a batch each party owns: whole packs.
+    half_batch: usize,
+    /// For one ciphertext each, in the units of [`cost`].
+    encrypt_work: u64,
+    answer_work: u64,
+    decrypt_work: u64,
+}
+
+/// This party's private key and its peer's public one, ready for triples of some width. Whatever takes long pauses
+/// often, with no work to report; the caller reports it all.
+pub trait Cryptosystem: Sized {
+    const NAME: &'static str;
+    const PUBLIC_KEY_BYTES: usize;
+
+    fn shape(bits: u32) -> Shape;
+
+    /// A new private key, and its public key.
+    fn generate(link: &Link) -> impl Future<Output = (Bytes, Vec<u8>)>;
+    fn load(link: &Link, bits: u32, private: &[u8], peer: &[u8]) -> impl Future<Output = Result<Self>>;
+
+    /// Under this party's key.
+    fn encrypt(&self, prg: &mut Prg, value: u64, ciphertexts: &mut Vec<u8>);
+
+    /// Under the peer's key, for one pack. `query` has the peer's a and b for each of `mine`, whose c becomes this
+    /// party's share of the cross terms.
+    fn answer(&self, link: &Link, query: Message, mine: &mut [Triple]) -> impl Future<Output = Result<Vec<u8>>>;
+
+    /// Sets each c of a pack to this party's share of the cross terms.
+    fn decrypt(&self, link: &Link, answer: Message, mine: &mut [Triple]) -> impl Future<Output = Result<()>>;
+}
+
+/// The places in a batch whose key is `owner`'s.
+fn owned_by(owner: Party, triples: usize) -> Range<usize> {
+    if owner == Party::Alice { 0..triples.div_ceil(2) } else { triples.div_ceil(2)..triples }
+}
+
+impl Layout for Shape {
+    fn batch_size(&self) -> usize {
+        2 * self.half_batch
+    }
+
+    fn query_bytes(&self, asker: Party, triples: usize) -> usize {
+        2 * owned_by(asker, triples).len() * self.ciphertext_bytes
+    }
+
+    fn answer_bytes(&self, asker: Party, triples: usize) -> usize {
+        owned_by(asker, triples).len().div_ceil(self.pack) * self.ciphertext_bytes
+    }
+}
+
+/// Of [`stream`].
+pub fn cost<C: Cryptosystem>(bits: u32, count: usize) -> Cost {
+    let shape = C::shape(bits);
+    let of_half = |owner: Party, triples| {
+        let owned = owned_by(owner, triples).len() as u64;
+        let packs = owned.div_ceil(shape.pack as u64);
+        let owners_work = 2 * owned * shape.encrypt_work + packs * shape.decrypt_work;
+        Cost::of(owner, shape.query_bytes(owner, triples) as u64, owners_work)
+            + Cost::of(owner.peer(), shape.answer_bytes(owner, triples) as u64, packs * shape.answer_work)
+    };
+    cost::in_batches(count as u64, shape.batch_size(), |triples| Cost::both(|owner| of_half(owner, triples)))
+}
+
+/// Gives `take` this party's shares of `count` triples, a batch at a time. `keys` were opened for these `bits`.
+pub async fn stream<C: Cryptosystem>(
+    link: &Link,
+    keys: &C,
+    bits: u32,
+    count: usize,
+    mut take: impl AsyncFnMut(&[Triple]),
+) -> Result<()> {
+    let shape = C::shape(bits);
+    let pipeline = Pipeline::new(link, &shape, count as u64);
+    let factors = |owner, batch| -> Triples {
+        let mut prg = link.prg();
+        let draw = |_| Triple { a: random(&mut prg, bits), b: random(&mut prg, bits), c: 0 };
+        Secret::new(owned_by(owner, pipeline.triples_in(batch)).map(draw).collect())
+    };
+
+    let asking = async {
+        for batch in 0..pipeline.batches() {
+            let (mine, mut prg, mut query) = (factors(link.me(), batch), link.prg(), Vec::new());
+            for value in mine.iter().flat_map(|triple| [triple.a, triple.b]) {
+                keys.encrypt(&mut prg, value, &mut query);
+                link.worked(shape.encrypt_work).await;
+            }
+            pipeline.ask(query, mine).await;
+        }
+        Ok(())
+    };
+    let answering = async {
+        for batch in 0..pipeline.batches() {
+            let (mut query, mut mine) = (pipeline.peer_query().await, factors(link.peer(), batch));
+            let mut answer = Vec::new();
+            for pack in mine.chunks_mut(shape.pack) {
+                answer.extend(keys.answer(link, query.take(2 * pack.len() * shape.ciphertext_bytes), pack).await?);
+                link.worked(shape.answer_work).await;
+            }
+            pipeline.answer(answer, mine).await;
+        }
+        Ok(())
+    };
+    let finish = async |mut answer: Message, asked: &[Triple], answered: &[Triple]| {
+        let mut batch =
+            Secret::new(if link.me() == Party::Alice { [asked, answered] } else { [answered, asked] }.concat());
+        let owned = owned_by(link.me(), batch.len());
+        for pack in batch[owned].chunks_mut(shape.pack) {
+            keys.decrypt(link, answer.take(shape.ciphertext_bytes), pack).await?;
+            link.worked(shape.decrypt_work).await;
+        }
+        batch.iter_mut().for_each(|triple| *triple = Triple::new(bits, triple.a, triple.b, triple.c));
+        take(&batch).await;
+        Ok(())
+    };
+    pipeline.run(asking, answering, finish).await
+}
