@@ -18,3 +18,4 @@ mod protocols;
 mod recovery_cheats;
 mod tools;
 mod transfers;
+mod triples;

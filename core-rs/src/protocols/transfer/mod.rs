@@ -4,7 +4,7 @@
 //! their number, and the core's memory does not grow with it.
 
 mod base;
-mod host;
+pub(super) mod host;
 
 use serde::Deserialize;
 
@@ -16,7 +16,7 @@ use crate::ot::{Adversary, Malicious, SemiHonest};
 use crate::{Error, Party, Result};
 use host::Host;
 
-const BASE_TRANSFERS: &str = "base transfers";
+pub(super) const BASE_TRANSFERS: &str = "base transfers";
 const TRANSFER: &str = "oblivious transfer";
 
 const MAX_MESSAGE_BYTES: usize = (1 << 20) + 1;
@@ -57,7 +57,7 @@ pub(super) fn prepare(transfer: Transfer) -> Result<Box<dyn Prepared>> {
     }
 }
 
-fn plan(phases: Vec<PhasePlan>, rounds: u32, memory_bytes: u64) -> Plan {
+pub(super) fn plan(phases: Vec<PhasePlan>, rounds: u32, memory_bytes: u64) -> Plan {
     Plan {
         parameters: Parameters::default(),
         phases,
