@@ -77,6 +77,20 @@ const transferResult = v.object({
   peakMemoryBytes: amount,
 });
 
+const tripleResult = v.object({
+  method: v.string(),
+  bits: amount,
+  count: amount,
+  threads: amount,
+  link,
+  runs: amount,
+  /** Without the base transfers or the keys, like `bytes`. */
+  wallMs: spread,
+  /** Both ways together. */
+  bytes: amount,
+  peakMemoryBytes: amount,
+});
+
 export const FORMAT = 'cutchoose-bench';
 export const VERSION = 1;
 
@@ -87,6 +101,7 @@ export const resultsSchema = v.object({
   machine: v.object({ cpu: v.optional(v.string()), cores: amount, engine: v.string() }),
   cases: v.array(caseResult),
   transfers: v.array(transferResult),
+  triples: v.optional(v.array(tripleResult)),
   /** In a new process, from importing the package to the result of a local 32-bit addition. */
   startMs: v.optional(spread),
 });
@@ -98,6 +113,7 @@ export type Link = v.InferOutput<typeof link>;
 export type Floor = v.InferOutput<typeof floor>;
 export type CaseResult = v.InferOutput<typeof caseResult>;
 export type TransferResult = v.InferOutput<typeof transferResult>;
+export type TripleResult = v.InferOutput<typeof tripleResult>;
 export type Results = v.InferOutput<typeof resultsSchema>;
 
 export function stamp(machine: Results['machine'], cases: CaseResult[]): Results {

@@ -4,6 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { circuits, estimate, protocols } from 'cutchoose';
 import { expect, test } from 'vitest';
 import { readResults } from '../results/files.js';
+import { publishedTriples } from '../results/practice-report.js';
 import { FIGURES } from '../results/thesis-figures.js';
 import { ROOT, cutchoose, scratch } from './support/command.js';
 
@@ -85,6 +86,27 @@ test('it reproduces the tables of oblivious transfer, with every message verifie
     kind: 'transfers',
     paper_wall_ms: '138',
   });
+});
+
+test('it reproduces the table of triples, with every one verified', async () => {
+  const cwd = scratch();
+  const { stdout } = await cutchoose('bench -e triples --count 256 -n 1 -o r.json -o r.csv', { cwd }).ended;
+  expect(stdout).toMatch(/kk13 +│ +32 │ +256 │.* 928\.8 │ +928\.8 │/);
+  const { triples } = readResults(readFileSync(join(cwd, 'r.json'), 'utf8')).results;
+  // Table 2.3 of the PRACTICE report D14.3 (2016).
+  const published = [2120, 4368, 9248, 20_544, 1320, 3120, 7430, 18_624];
+  expect(triples.map(({ bytes, count }) => (8 * bytes) / count)).toEqual(published);
+  const lines = parse(readFileSync(join(cwd, 'r.csv')), { columns: true });
+  expect(lines.map((line) => 8 * line.paper_bytes_each)).toEqual(published);
+});
+
+test('a published time for triples stands only beside its own count and link', () => {
+  const paper = (method, count, link) => Object.values(publishedTriples({ method, bits: 32, count, link }));
+  expect(paper('gilboa', 100_000, {})).toEqual([1156, 1710, 11]);
+  expect(paper('kk13', 100_000, { latencyMs: 85, megabitsPerSecond: 70 })).toEqual([928.75, 16_550, undefined]);
+  expect(paper('kk13', 1000, {})).toEqual([928.75, undefined, undefined]);
+  expect(paper('dgk', 1000, { latencyMs: 85, megabitsPerSecond: 70 })).toEqual([1152, undefined, 3049]);
+  expect(paper('paillier', 1000, { latencyMs: 85 })).toEqual([1563, undefined, undefined]);
 });
 
 test('it counts each party’s operations, helpers’ included, and gives the floor that they imply', async () => {

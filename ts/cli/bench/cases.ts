@@ -1,6 +1,7 @@
 // From the command line's circuits, experiments and flags to the cases to measure.
 import type { Link } from '../../../results/format.js';
 import { PAPERS_COUNT } from '../../../results/ot-paper.js';
+import { REPORTS_COUNT, TRIPLE_WIDTHS } from '../../../results/practice-report.js';
 import { thesisAudience } from '../../../results/thesis.js';
 import { invalidInput } from '../../errors.js';
 import { type Audience, estimate, protocols } from '../../index.js';
@@ -8,6 +9,7 @@ import { EMP, loadEmp } from './emp.js';
 import { EXPERIMENTS, type Experiment, type ExperimentName } from './experiments.js';
 import type { Case } from './measure.js';
 import type { TransferCase } from './measure-transfers.js';
+import type { TripleCase } from './measure-triples.js';
 import { FAIR_THREADS } from './rig.js';
 import { loadSubject } from './subjects.js';
 
@@ -105,10 +107,17 @@ function transferCases(experiment: Experiment, flags: CaseFlags): TransferCase[]
   }));
 }
 
+function tripleCases(experiment: Experiment, flags: CaseFlags): TripleCase[] {
+  const common = { runs: flags.runs, threads: flags.threads ?? FAIR_THREADS, link: linkOf(experiment, flags) };
+  return (experiment.triples ?? []).flatMap(({ method, count = REPORTS_COUNT }) =>
+    TRIPLE_WIDTHS.map((bits) => ({ method, bits, count: flags.count ?? count, ...common })),
+  );
+}
+
 export async function planCases(
   specs: string[],
   flags: CaseFlags,
-): Promise<{ circuits: Case[]; transfers: TransferCase[]; measuresStart: boolean }> {
+): Promise<{ circuits: Case[]; transfers: TransferCase[]; triples: TripleCase[]; measuresStart: boolean }> {
   if (specs.includes('-'))
     throw invalidInput('Each party reads the circuit for itself, so give a file in place of stdin.');
   const asked = flags.experiment ?? (specs.length > 0 ? [] : ['thesis']);
@@ -126,6 +135,10 @@ export async function planCases(
     measuresStart: experiments.some(({ measuresStart }) => measuresStart),
     transfers: distinct(
       experiments.flatMap((experiment) => transferCases(experiment, flags)),
+      (one) => one,
+    ),
+    triples: distinct(
+      experiments.flatMap((experiment) => tripleCases(experiment, flags)),
       (one) => one,
     ),
   };

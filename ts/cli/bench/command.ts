@@ -10,6 +10,7 @@ import { launchChromium } from './chromium.js';
 import { EMP } from './emp.js';
 import { measure } from './measure.js';
 import { measureTransfers } from './measure-transfers.js';
+import { measureTriples } from './measure-triples.js';
 import { prepareOutput } from './output.js';
 import { measureStart } from './start.js';
 import { formatCase, formatSummary } from './text.js';
@@ -44,7 +45,11 @@ export function addBenchCommand(program: Command): void {
     .option('--flights', 'also count one-way flights, in a run in lock step')
     .addOption(flag.threadsFlag('workers for each party; by default half the cores'))
     .option('--chromium <path>', 'also measure each circuit between two tabs of this browser')
-    .option('--count <transfers>', 'for ot-extension; by default ten million', flag.wholeNumber(1, 2 ** 40))
+    .option(
+      '--count <count>',
+      'of extended transfers, by default ten million; or of triples, by default 100,000 or fewer',
+      flag.wholeNumber(1, 2 ** 40),
+    )
     .option('-o, --output <file>', 'also write a .json, .csv or .html report (repeatable)', flag.repeatable)
     .addOption(flag.jsonFlag())
     .action(bench);
@@ -53,7 +58,7 @@ export function addBenchCommand(program: Command): void {
 async function bench(specs: string[], flags: Flags): Promise<void> {
   const writers = await Promise.all((flags.output ?? []).map(prepareOutput));
   if (flags.chromium !== undefined) await (await launchChromium(flags.chromium)).close();
-  const { circuits, transfers, measuresStart } = await planCases(specs, flags);
+  const { circuits, transfers, triples, measuresStart } = await planCases(specs, flags);
   const machine = {
     cpu: cpus()[0]?.model.trim(),
     cores: availableParallelism(),
@@ -61,7 +66,7 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
   };
   const results: Results = stamp(machine, []);
 
-  const steps = circuits.length + transfers.length + Number(measuresStart);
+  const steps = circuits.length + transfers.length + triples.length + Number(measuresStart);
   let begun = 0;
 
   async function step(what: (string | false)[], task: () => Promise<unknown>): Promise<void> {
@@ -97,6 +102,10 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
       describeLink(setting.link),
     ];
     await step(what, async () => results.transfers.push(await measureTransfers(setting)));
+  }
+  for (const setting of triples) {
+    const what = [`${setting.count} ${setting.bits}-bit triples by ${setting.method}`, describeLink(setting.link)];
+    await step(what, async () => (results.triples ??= []).push(await measureTriples(setting)));
   }
   if (measuresStart)
     await step(['the start of a process'], async () => (results.startMs = await measureStart(flags.runs)));

@@ -1,8 +1,9 @@
-// The benchmark as CSV: one line for each row of each party's table, and one for each kind of transfer.
+// The benchmark as CSV: one line for each row of each party's table, and one for each kind of transfer or triple.
 import { stringify } from 'csv-stringify/sync';
 import type { Results, Spread } from '../../../results/format.js';
 import { publishedMs } from '../../../results/ot-paper.js';
 import { rowsOf } from '../../../results/phases.js';
+import { publishedTriples } from '../../../results/practice-report.js';
 import { publishedRows } from '../../../results/thesis.js';
 import { PARTIES } from '../../parties.js';
 
@@ -11,7 +12,7 @@ function columns(figure: string, { median, mean, min, max }: Spread): Record<str
   return Object.fromEntries(entries.map(([name, value]) => [`${figure}_${name}`, Number(value.toFixed(2))]));
 }
 
-export function toCsv({ version, cases, transfers }: Results): string {
+export function toCsv({ version, cases, transfers, triples = [] }: Results): string {
   const lines = cases.flatMap((result) =>
     PARTIES.flatMap((party) =>
       rowsOf(result.parties[party]).map((row) => {
@@ -63,7 +64,26 @@ export function toCsv({ version, cases, transfers }: Results): string {
     bytes_both_ways: result.bytes,
     paper_wall_ms: publishedMs(result),
   }));
-  const all = [...lines, ...transferLines];
+  const tripleLines = triples.map((result) => {
+    const paper = publishedTriples(result);
+    return {
+      version,
+      protocol: result.method,
+      latency_ms: result.link.latencyMs,
+      megabits_per_second: result.link.megabitsPerSecond,
+      runs: result.runs,
+      kind: 'triples',
+      ...columns('wall_ms', result.wallMs),
+      bits: result.bits,
+      count: result.count,
+      threads: result.threads,
+      bytes_both_ways: result.bytes,
+      paper_wall_ms: paper.wallMs,
+      paper_microseconds_each: paper.microsecondsEach,
+      paper_bytes_each: paper.bytesEach,
+    };
+  });
+  const all = [...lines, ...transferLines, ...tripleLines];
   // A file's name may begin like a spreadsheet's formula.
   return stringify(all, {
     header: true,

@@ -2,10 +2,12 @@
 import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
 import { WIFI } from '../../../results/ot-paper.js';
+import { WAN } from '../../../results/practice-report.js';
 import { THESIS_CIRCUITS } from '../../../results/thesis.js';
 import { EMP } from './emp.js';
 import type { Case } from './measure.js';
 import type { TransferCase } from './measure-transfers.js';
+import type { TripleCase } from './measure-triples.js';
 
 /** What it does not say is left to the flags, and what it says only the flags override. */
 export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights'>> {
@@ -16,6 +18,8 @@ export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights
   threads?: number[];
   measuresStart?: boolean;
   transfers?: (Pick<TransferCase, 'method' | 'form'> & Partial<Pick<TransferCase, 'count' | 'threads'>>)[];
+  /** Each is measured at every width. */
+  triples?: (Pick<TripleCase, 'method'> & Partial<Pick<TripleCase, 'count'>>)[];
   link?: Link;
 }
 
@@ -26,6 +30,15 @@ const EXTENSIONS: Experiment['transfers'] = [
   { method: 'semi-honest', form: 'correlated', threads: 1 },
   ...[1, 2, 4].map((threads) => ({ method: 'semi-honest', form: 'random', threads }) as const),
   { method: 'malicious', form: 'random', threads: 1 },
+];
+
+const TRANSFER_TRIPLES: Experiment['triples'] = [{ method: 'gilboa' }, { method: 'kk13' }];
+
+/** The paper's count would take the slow methods hours. These counts still nearly fill Paillier's packed answers. */
+const HOMOMORPHIC_TRIPLES: Experiment['triples'] = [
+  { method: 'paillier', count: 312 },
+  { method: 'dgk', count: 1000 },
+  { method: 'gilboa' },
 ];
 
 export const EXPERIMENTS = {
@@ -49,6 +62,12 @@ export const EXPERIMENTS = {
     protocols: ['yao'],
   },
   'ot-extension-wifi': { transfers: EXTENSIONS, link: WIFI },
+
+  // Tables 2.3 and 2.4 of the PRACTICE report D14.3 (2016), and its table 4.2.
+  triples: { triples: TRANSFER_TRIPLES },
+  'triples-wan': { triples: TRANSFER_TRIPLES, link: WAN },
+  'homomorphic-triples': { triples: HOMOMORPHIC_TRIPLES },
+  'homomorphic-triples-wan': { triples: HOMOMORPHIC_TRIPLES, link: WAN },
 
   speed: { specs: ['bristol:aes128'], protocols: [EMP.id, 'all'], measuresStart: true },
   threads: { specs: ['aes128'], protocols: ['lp-2010', 'l-2013', 'l-hke'], threads: [1, availableParallelism()] },

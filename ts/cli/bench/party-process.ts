@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import type { Sample } from '../../../results/summarise.js';
 import type { Counts, Operation } from '../../core/operations.js';
 import { CutChooseError, type ErrorCode } from '../../errors.js';
-import type { InputValue, OutputValue, Party, ProtocolOptions } from '../../index.js';
+import type { InputValue, OutputValue, Party, ProtocolOptions, TripleOptions, Triples } from '../../index.js';
 import type { TransferOrder, Transferred } from './transfer-party.js';
 
 export type Timing = Required<Omit<Sample, 'report'>>;
@@ -23,6 +23,7 @@ export interface Orders {
   run: [ProtocolOptions & { inputs: Record<string, InputValue>; threads: number }, Played];
   runEmp: [Record<string, InputValue>, Played];
   transfer: [TransferOrder, Transferred & Timing];
+  makeTriples: [TripleOptions, Triples & Timing];
   timeOperation: [Operation, number];
   timeCipher: [undefined, number];
   timeSocket: [{ url: string; party: Party }, number];

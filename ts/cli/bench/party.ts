@@ -40,6 +40,7 @@ const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise
   },
   runEmp: (inputs) => timed(() => runEmp(inputs)),
   transfer: (order) => timed(() => transfer(connection as Connection, order)),
+  makeTriples: (options) => timed(() => (connection as Connection).makeTriples(options)),
   timeOperation: (operation) => askCore('timeOperation', operation),
   timeCipher,
   timeSocket,

@@ -3,6 +3,7 @@ import type { CaseResult, Floor, Results, Spread } from '../../../results/format
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from '../../../results/transfer-table.js';
+import { TRIPLE_HEAD, TRIPLE_NOTE, tripleRow } from '../../../results/triple-table.js';
 import { describeLink, describeMachine, describeProtocol } from '../../../results/words.js';
 import { PARTIES } from '../../parties.js';
 import { formatCount, formatTable } from '../terminal.js';
@@ -114,10 +115,11 @@ function summariseCases(cases: CaseResult[]): string {
   return `${method}\n${table([...ours, 'Speed to emp-wasm', 'Thesis (ms)', 'Thesis MB'], rows, 3)}`;
 }
 
-export function formatSummary({ machine, cases, transfers, startMs }: Results): string {
+export function formatSummary({ machine, cases, transfers, triples = [], startMs }: Results): string {
   return [
     cases.length > 0 && summariseCases(cases),
     transfers.length > 0 && `${TRANSFER_NOTE}\n${table(TRANSFER_HEAD, transfers.map(transferRow), 3)}`,
+    triples.length > 0 && `${TRIPLE_NOTE}\n${table(TRIPLE_HEAD, triples.map(tripleRow), 2)}`,
     startMs && `From import to a first result: ${formatCount(startMs.median)} ms (${range(startMs)})`,
     `On ${describeMachine(machine)}`,
   ]

@@ -3,11 +3,12 @@ import type { CaseResult, Results } from '../../../results/format.js';
 import { rowsOf, stepOf } from '../../../results/phases.js';
 import { type Published, publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_NOTE } from '../../../results/transfer-table.js';
+import { TRIPLE_NOTE } from '../../../results/triple-table.js';
 import { describeLink, describeMachine, describeProtocol } from '../../../results/words.js';
 import { element } from '../dom.js';
 import { formatBytes, formatTime } from '../words.js';
 import { type Bar, type Unit, destroyCharts, stackedChart, stepLegend } from './chart.js';
-import { phaseTables, summaryTable, transfersTable } from './tables.js';
+import { phaseTables, summaryTable, transfersTable, triplesTable } from './tables.js';
 
 type Rows = [name: string, figures: Omit<Published, 'cpuMs'>][];
 
@@ -81,22 +82,18 @@ function card(cases: CaseResult[]): HTMLElement {
   );
 }
 
-function transfersCard(transfers: Results['transfers']): HTMLElement {
-  const heading = element(
-    'div',
-    {},
-    element('h2', {}, 'Oblivious transfer'),
-    element('p', { class: 'hint' }, TRANSFER_NOTE),
-  );
-  return element('section', { class: 'card stack case' }, heading, transfersTable(transfers));
+function tableCard(title: string, note: string, table: HTMLElement): HTMLElement {
+  const heading = element('div', {}, element('h2', {}, title), element('p', { class: 'hint' }, note));
+  return element('section', { class: 'card stack case' }, heading, table);
 }
 
-export function showResults(root: HTMLElement, { cases, transfers, machine, date }: Results): void {
+export function showResults(root: HTMLElement, { cases, transfers, triples = [], machine, date }: Results): void {
   destroyCharts(root);
   const titles = [...new Set(cases.map(titleOf))];
   root.replaceChildren(
     ...titles.map((title) => card(cases.filter((result) => titleOf(result) === title))),
-    ...(transfers.length > 0 ? [transfersCard(transfers)] : []),
+    ...(transfers.length > 0 ? [tableCard('Oblivious transfer', TRANSFER_NOTE, transfersTable(transfers))] : []),
+    ...(triples.length > 0 ? [tableCard('Multiplication triples', TRIPLE_NOTE, triplesTable(triples))] : []),
     element('p', { class: 'hint' }, `Measured on ${date.slice(0, 10)}: ${describeMachine(machine)}.`),
   );
 }

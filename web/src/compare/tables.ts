@@ -1,8 +1,9 @@
 // The figures behind the charts.
-import type { CaseResult, Spread, TransferResult } from '../../../results/format.js';
+import type { CaseResult, Spread, TransferResult, TripleResult } from '../../../results/format.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_HEAD, transferRow } from '../../../results/transfer-table.js';
+import { TRIPLE_HEAD, tripleRow } from '../../../results/triple-table.js';
 import { describeProtocol } from '../../../results/words.js';
 import { element, tableHead, tableRow } from '../dom.js';
 import { NAMES, capitalised, formatBytes, formatTime } from '../words.js';
@@ -64,9 +65,18 @@ export function phaseTables(result: CaseResult): HTMLElement {
   return element('details', {}, element('summary', {}, `${describeProtocol(result)}, phase by phase`), ...tables);
 }
 
-export function transfersTable(transfers: TransferResult[]): HTMLElement {
+/** The first cell of each row is its name. */
+function textTable(titles: string[], rows: string[][]): HTMLElement {
   return stackingTable(
-    TRANSFER_HEAD,
-    transfers.map(transferRow).map(([name = '', ...cells]) => tableRow(name, cells)),
+    titles,
+    rows.map(([name = '', ...cells]) => tableRow(name, cells)),
   );
+}
+
+export function transfersTable(transfers: TransferResult[]): HTMLElement {
+  return textTable(TRANSFER_HEAD, transfers.map(transferRow));
+}
+
+export function triplesTable(triples: TripleResult[]): HTMLElement {
+  return textTable(TRIPLE_HEAD, triples.map(tripleRow));
 }
