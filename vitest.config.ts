@@ -1,8 +1,12 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['tests/**/*.test.ts'],
+    // The material that tests spend does not belong in the user's own record.
+    env: { CUTCHOOSE_STATE_DIR: join(tmpdir(), `cutchoose-tests-${process.pid}`) },
     // Every run keeps two cores busy by itself.
     fileParallelism: false,
     testTimeout: 120_000,

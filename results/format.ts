@@ -28,6 +28,9 @@ const floor = v.object({
   operations: v.array(v.object({ name: v.string(), unitNs: amount, counts: perParty(amount) })),
 });
 
+/** The set-up or the online stage, as a run of its own. Its rounds are those of the party that waits more often. */
+const stage = v.object({ wallMs: spread, bytesSent: perParty(amount), rounds: amount });
+
 const caseResult = v.object({
   circuit: v.string(),
   andGates: amount,
@@ -61,6 +64,10 @@ const caseResult = v.object({
   /** If the parties were tabs, and not processes of the machine's engine. */
   browser: v.optional(v.string()),
   floor: v.optional(floor),
+  /** Those that `aby` was told to choose from. */
+  sharings: v.optional(v.array(v.string())),
+  /** If each run was preprocessed. The other figures are then of both stages together. */
+  stages: v.optional(v.object({ setup: stage, online: stage })),
 });
 
 const transferResult = v.object({

@@ -1,5 +1,5 @@
 // From the reports of some runs to the result of their case.
-import type { Circuit, Costs, Party, ProtocolInfo, Report } from 'cutchoose';
+import type { Circuit, Costs, Party, ProtocolInfo, Report, Sharing } from 'cutchoose';
 import type { CaseResult, Link, PartyResult, Spread, SpreadCosts } from './format.js';
 import { isRecovery } from './phases.js';
 
@@ -9,6 +9,8 @@ export interface Sample {
   /** From the call to `run` until it resolved. */
   elapsedMs: number;
   peakMemoryBytes?: number;
+  /** The preprocessing whose material it spent. */
+  setup?: Sample;
 }
 
 export interface Subject {
@@ -18,6 +20,7 @@ export interface Subject {
   protocol: { id: string } & Pick<ProtocolInfo, 'security' | 'proven'>;
   link: Link;
   connection: CaseResult['connection'];
+  sharings?: Sharing[];
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -30,9 +33,11 @@ export function spread(values: number[]): Spread {
   return { median, mean: sum(values) / values.length, min: at(0), max: at(sorted.length - 1) };
 }
 
+const phasesOf = ({ report, setup }: Sample): Report['phases'] => [...(setup?.report.phases ?? []), ...report.phases];
+
 /** Each run's phases that `counts` accepts are added up first. */
 function spreadCosts(samples: Sample[], counts: (phase: string) => boolean): SpreadCosts {
-  const runs = samples.map(({ report }) => report.phases.filter(({ name }) => counts(name)));
+  const runs = samples.map((sample) => phasesOf(sample).filter(({ name }) => counts(name)));
   const of = (key: keyof Costs): Spread => spread(runs.map((phases) => sum(phases.map((phase) => phase[key]))));
   return {
     wallMs: of('wallMs'),
@@ -44,7 +49,7 @@ function spreadCosts(samples: Sample[], counts: (phase: string) => boolean): Spr
 }
 
 function summariseParty(samples: Sample[]): PartyResult {
-  const names = [...new Set(samples.flatMap(({ report }) => report.phases.map(({ name }) => name)))];
+  const names = [...new Set(samples.flatMap((sample) => phasesOf(sample).map(({ name }) => name)))];
   const memory = samples.flatMap(({ peakMemoryBytes }) => peakMemoryBytes ?? []);
   return {
     phases: names.map((name) => ({ name, ...spreadCosts(samples, (phase) => phase === name) })),
@@ -54,11 +59,24 @@ function summariseParty(samples: Sample[]): PartyResult {
   };
 }
 
+type Pair = Record<Party, Sample>;
+
+const laterMs = ({ alice, bob }: Pair): number => Math.max(alice.elapsedMs, bob.elapsedMs);
+const setupOf = ({ alice, bob }: Pair): Pair[] =>
+  alice.setup && bob.setup ? [{ alice: alice.setup, bob: bob.setup }] : [];
+
+function summariseStage(runs: Pair[]): NonNullable<CaseResult['stages']>['setup'] {
+  const [alice, bob] = [(runs[0] as Pair).alice.report.total, (runs[0] as Pair).bob.report.total];
+  const bytesSent = { alice: alice.bytesSent, bob: bob.bytesSent };
+  return { wallMs: spread(runs.map(laterMs)), bytesSent, rounds: Math.max(alice.rounds, bob.rounds) };
+}
+
 /** There is at least one run. */
 export function summarise(
-  { spec, circuit, protocol, link, connection }: Subject,
+  { spec, circuit, protocol, link, connection, sharings }: Subject,
   runs: Record<Party, Sample>[],
 ): CaseResult {
+  const setups = runs.flatMap(setupOf);
   const bitsOf = (values: readonly { bits: number }[]): number => sum(values.map(({ bits }) => bits));
   const inputBits = (party: Party): number => bitsOf(circuit.inputs.filter((input) => input.party === party));
   return {
@@ -73,8 +91,10 @@ export function summarise(
     link,
     connection,
     runs: runs.length,
-    wallMs: spread(runs.map(({ alice, bob }) => Math.max(alice.elapsedMs, bob.elapsedMs))),
-    bytes: spread(runs.map(({ alice: { report } }) => report.total.bytesSent + report.total.bytesReceived)),
+    wallMs: spread(runs.map((run) => sum([...setupOf(run), run].map(laterMs)))),
+    bytes: spread(runs.map(({ alice }) => sum(phasesOf(alice).map((phase) => phase.bytesSent + phase.bytesReceived)))),
+    ...(sharings && { sharings }),
+    ...(setups.length > 0 && { stages: { setup: summariseStage(setups), online: summariseStage(runs) } }),
     parties: {
       alice: summariseParty(runs.map(({ alice }) => alice)),
       bob: summariseParty(runs.map(({ bob }) => bob)),

@@ -1,7 +1,7 @@
 // The table of multiplication triples, which the command line and the page both show.
 import type { TripleResult } from './format.js';
 import { publishedTriples } from './practice-report.js';
-import { describeLink } from './words.js';
+import { describeLink, figure } from './words.js';
 
 export const TRIPLE_HEAD = [
   'Triples by',
@@ -20,10 +20,6 @@ export const TRIPLE_HEAD = [
 
 export const TRIPLE_NOTE =
   'Every triple is verified. Times and bytes leave out base transfers and keys. The paper is the PRACTICE report D14.3 (2016), which makes 100,000 triples by every method; the count here is in each row. Its milliseconds, where it has the case, are from its table 2.4 on four threads, its microseconds from the “long” rows of its table 4.2 on two, and its bytes from its tables 2.3 and 4.2.';
-
-function figure(value: number | undefined, decimals = 0): string {
-  return value?.toLocaleString('en-US', { maximumFractionDigits: decimals }) ?? '';
-}
 
 export function tripleRow(result: TripleResult): string[] {
   const { method, link, bits, count, threads, wallMs, bytes } = result;

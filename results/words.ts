@@ -10,8 +10,18 @@ export function describeMachine({ cpu, cores, engine }: Results['machine']): str
   return [cpu, `${cores} ${cores === 1 ? 'core' : 'cores'}`, engine].filter(Boolean).join(', ');
 }
 
-export function describeProtocol({ protocol, connection, threads = 1, browser }: CaseResult): string {
-  return [protocol, connection === 'used' && 'used', threads > 1 && `${threads} threads`, browser]
+export function describeProtocol({ protocol, connection, threads = 1, browser, sharings }: CaseResult): string {
+  return [
+    protocol,
+    sharings?.map((sharing) => sharing[0]?.toUpperCase()).join('+'),
+    connection === 'used' && 'used',
+    threads > 1 && `${threads} threads`,
+    browser,
+  ]
     .filter(Boolean)
     .join(', ');
+}
+
+export function figure(value: number | undefined, decimals = 0): string {
+  return value?.toLocaleString('en-US', { maximumFractionDigits: decimals }) ?? '';
 }

@@ -5,6 +5,7 @@ import { root, runPackage } from './shell.mjs';
 
 const CORES = [
   { generated: 'ts/generated', worker: 'worker', module: 'cutchoose.wasm' },
+  { generated: 'ts/generated/on-demand', worker: 'on-demand-worker', module: 'cutchoose-on-demand.wasm' },
   { generated: 'ts/generated/lab', worker: 'lab-worker', module: 'cutchoose-lab.wasm' },
 ];
 

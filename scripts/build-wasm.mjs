@@ -1,4 +1,5 @@
-// Builds the Rust core into ts/generated: the module and the lab's, their JavaScript glue, and the catalogue of protocols.
+// Builds the Rust core into ts/generated: the main module, the one that is loaded on demand, and the lab's;
+// their JavaScript glue, and the catalogue of protocols.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -17,7 +18,14 @@ function buildModule(folder, features) {
   // not in the environment, where they would also reach the tools that wasm-pack compiles for this machine.
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
   const flags = [`--remap-path-prefix=${cargoHome}=cargo`, `--remap-path-prefix=${root}=.`];
-  const cargo = ['--locked', '--config', `target.${TARGET}.rustflags=${JSON.stringify(flags)}`, ...features];
+  const cargo = [
+    '--locked',
+    '--no-default-features',
+    '--features',
+    features.join(),
+    '--config',
+    `target.${TARGET}.rustflags=${JSON.stringify(flags)}`,
+  ];
   // wasm-opt comes from npm, since wasm-pack would have to download it.
   const output = ['--target', 'web', '--no-opt', '--no-pack', '--out-dir', folder, '--out-name', 'core'];
   // A RUSTFLAGS of the user's would replace the target's flags, SIMD among them.
@@ -37,8 +45,9 @@ function buildModule(folder, features) {
 export async function buildWasm() {
   ensureToolchain();
   rmSync(generated, { recursive: true, force: true });
-  const module = buildModule(generated, []);
-  buildModule(join(generated, 'lab'), ['--features', 'lab']);
+  const module = buildModule(generated, ['main-protocols']);
+  buildModule(join(generated, 'on-demand'), ['on-demand-protocols']);
+  buildModule(join(generated, 'lab'), ['main-protocols', 'lab']);
 
   const core = await import(pathToFileURL(join(generated, 'core.js')).href);
   core.initSync({ module: readFileSync(module) });

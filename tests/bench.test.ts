@@ -194,3 +194,16 @@ test('a stored report of version 1 opens whole, and a damaged or later one is re
   expect(problem(JSON.stringify({ ...JSON.parse(text), version: 2 }))).toMatch(/later cutchoose/);
   expect(problem(text.replace(/"andGates": ?\d+/, '"andGates": -1'))).toMatch(/damaged, at cases\.0\.andGates/);
 });
+
+test('it times the stages apart, and puts the papers beside them', async () => {
+  const { stdout } = await cutchoose('bench -e tinytables -n 1 --warm-up 0').ended;
+  expect(stdout).toMatch(/aes128 .* tinytables.* here .* 232 \+ 232 /);
+  expect(stdout).toMatch(/bristol:aes128 .* paper .* 557 .* 1,088 .* 13,600 \+ 108,800 .* 882 \+ 882/);
+
+  const { cases } = await bench('pinned:listIntersection:6x8 pinned:modularExponentiation:6 -p aby --preprocess -n 1');
+  for (const { stages, bytes, parameters } of cases) {
+    const sent = [stages.setup, stages.online].flatMap(({ bytesSent }) => Object.values(bytesSent));
+    expect(sent.reduce((sum, part) => sum + part)).toBe(bytes.mean);
+    expect([parameters.gates.boolean > 0, parameters.gates.yao > 0]).toEqual([true, true]);
+  }
+});

@@ -31,6 +31,50 @@ test('runLocal, parsing and errors work in a browser as in Node', async () => {
   expect(outcome).toEqual([{}, { out0: 42n }, true, 3]);
 });
 
+test('material is saved in IndexedDB, outlasts its tab, and is spent once; its module loads only on demand', async () => {
+  const [first, modules] = [await blankPage(), []];
+  first.on('request', (request) => modules.push(...(request.url().match(/[\w-]+\.wasm/) ?? [])));
+  const pair = `globalThis.pair = () => {
+    const { port1, port2 } = new MessageChannel();
+    return Promise.all([['alice', port1], ['bob', port2]].map(([party, transport]) => cutchoose.connect({ transport, party, trusted: true })));
+  }`;
+  await first.evaluate(pair);
+  await first.evaluate(async () => void (await globalThis.cutchoose.circuits.multiply(8)));
+  expect(modules).toEqual(['cutchoose.wasm']);
+  await first.evaluate(async () => {
+    const circuit = await globalThis.cutchoose.circuits.multiply(8);
+    const save = async (end) => (await end.preprocess({ circuit, protocol: 'aby' })).save(end.party);
+    await Promise.all((await globalThis.pair()).map(save));
+  });
+  expect(modules).toEqual(['cutchoose.wasm', 'cutchoose-on-demand.wasm']);
+
+  await first.reload();
+  await first.evaluate("import('/dist/browser/index.js').then((module) => void (globalThis.cutchoose = module))");
+  await first.evaluate(pair);
+  const seen = await first.evaluate(async () => {
+    const { circuits, loadMaterial } = globalThis.cutchoose;
+    const [circuit, ends, inputs] = [await circuits.multiply(8), await globalThis.pair(), [{ a: 6 }, { b: 7 }]];
+    const run = async (end, side) =>
+      end.run({ circuit, inputs: inputs[side], material: await loadMaterial(end.party) }).then(
+        ({ outputs }) => outputs.result,
+        ({ check }) => check,
+      );
+    const seen = [...(await Promise.all(ends.map(run))), ...(await Promise.all(ends.map(run)))];
+    const material = await loadMaterial('bob');
+    seen.push(await material.save('alice').catch(({ message }) => message));
+    await material.discard();
+    return [...seen, await loadMaterial('bob').catch(({ message }) => message)];
+  });
+  expect(seen).toEqual([
+    42n,
+    42n,
+    'material-spent',
+    'material-spent',
+    expect.stringContaining('already saved'),
+    expect.stringContaining('No material'),
+  ]);
+});
+
 test('defineCircuit and compileWasm work in a browser', async () => {
   // (func (export "f") (param i32 i32) (result i32) (i32.mul (local.get 0) (local.get 1)))
   const module = [

@@ -27,6 +27,27 @@ test('two terminals compute through `cutchoose relay`, with secrets from a file 
   expect((await server.ended).status).toBe(0);
 });
 
+test('two terminals preprocess, and later spend their files once', async () => {
+  const [relay] = await cutchoose('relay --port 0').prints('stdout', /ws:\S+/);
+  const [cwd, meeting] = [scratch(), `multiply:8 --relay ${relay} --code abcdefgh-one-two-three -q`];
+  const both = (command, alice, bob) =>
+    Promise.all([
+      finish(`${command} ${meeting} --party alice ${alice}`, { cwd }),
+      finish(`${command} ${meeting} --party bob ${bob}`, { cwd }),
+    ]);
+  const options = '-p aby --sharings yao,arithmetic --reveal bob';
+  const [hers, his] = await both('preprocess', `${options} -o a`, `${options} -o b`);
+  expect([hers.stdout, hers.status]).toEqual([his.stdout, 0]);
+  expect((await finish(`preprocess ${meeting} --party bob -o b`, { cwd })).stderr).toContain('exists already');
+  expect((await finish(`run ${meeting} --party bob -i b=1 --material a`, { cwd })).stderr).toContain(
+    'material-mismatch',
+  );
+
+  const results = await both('run', '-i a=6 --material a', '-i b=7 --material b');
+  expect(results.map(({ stdout }) => stdout)).toEqual(['', 'result=42\n']);
+  expect((await finish(`run ${meeting} --party bob -i b=1 --material b`, { cwd })).stderr).toContain('material-spent');
+});
+
 describe('circuit', () => {
   test('info', async () => {
     expect(await json('circuit info greaterThan:8')).toMatchObject({

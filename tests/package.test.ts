@@ -33,6 +33,9 @@ test('the packed tarball installs, runs, type-checks and serves its page, with n
     'set-intersection.mjs': 'Both are free at 11, 15',
     'sha256.mjs': 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad',
     'shared-key.mjs': FIPS.ciphertext,
+    'preprocess.mjs': `${FIPS.ciphertext} for 232 bytes each way`,
+    'biometric-matching.mjs': 'The nearest entry is at a squared distance of 6',
+    'list-intersection.mjs': 'Bob learns that both have 1042, 7781',
     'own-function.mjs': '{ deal: true, price: 110n }',
   };
   expect(

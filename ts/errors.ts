@@ -29,7 +29,7 @@ export interface ErrorDetails {
 export class CutChooseError extends Error {
   override readonly name = 'CutChooseError';
   readonly code: ErrorCode;
-  /** With `CHEATING_DETECTED`, the name of the check that failed. */
+  /** With `CHEATING_DETECTED`, or when material is refused, the name of the check that failed. */
   declare readonly check?: string;
   /** With `INVALID_CIRCUIT`, the line of the file, counted from 1. */
   declare readonly line?: number;

@@ -2,6 +2,7 @@
 import { requireInteger, requireOneOf, requireOptions } from './arguments.js';
 import { type Circuit, requireCircuit } from './circuit/circuit.js';
 import type { Terms } from './core/messages.js';
+import { invalidInput } from './errors.js';
 import { catalogue } from './generated/catalogue.js';
 import { AUDIENCES, type Audience } from './parties.js';
 
@@ -15,11 +16,19 @@ export interface ProtocolInfo {
   /** Whether the protocol has a published proof. This implementation is unaudited either way. */
   readonly proven: boolean;
   readonly paper: string;
+  /** Whether `connection.preprocess` has it. */
+  readonly preprocesses: boolean;
 }
 
 export const protocols: readonly ProtocolInfo[] = Object.freeze(
-  catalogue.protocols.map((info) => Object.freeze({ ...info })),
+  catalogue.protocols.map(({ engine: { preprocesses }, ...info }) => Object.freeze({ ...info, preprocesses })),
 );
+
+/** In the order of the core's variants. */
+export const SHARINGS = ['arithmetic', 'boolean', 'yao'] as const;
+
+/** How `aby` holds a secret: as shares of a number, as shares of bits, or as garbled labels. */
+export type Sharing = (typeof SHARINGS)[number];
 
 /** What both parties must agree on. */
 export interface ProtocolOptions<R extends Audience = Audience> {
@@ -29,8 +38,11 @@ export interface ProtocolOptions<R extends Audience = Audience> {
   statisticalSecurity?: number;
   /** Narrows who gets the outputs. It never widens the circuit's own audience. */
   reveal?: R;
-  /** Settings of the chosen protocol. No protocol has any yet. */
-  options?: Record<string, never>;
+  /** Settings of the chosen protocol. */
+  options?: {
+    /** For `aby`, those that it chooses from for an operation that is not pinned. By default it tries several sets. */
+    sharings?: readonly Sharing[];
+  };
 }
 
 /** What a run's options came to. */
@@ -45,6 +57,8 @@ export interface Parameters {
   bucketSize?: number;
   /** The probability that the best cheat with false circuits, or with leaky triples, succeeds. */
   cheatingBound?: number;
+  /** Under `aby`: the products on numbers, the AND gates in either other sharing, and the bits that are converted. */
+  gates?: Record<Sharing | 'conversions', number>;
 }
 
 /** The options of a run, all of which `estimate` accepts too. */
@@ -65,6 +79,8 @@ export interface Choice {
   circuit: Circuit;
   info: ProtocolInfo;
   terms: Terms;
+  /** Whether the protocol is in the module that is loaded on demand. */
+  isOnDemand: boolean;
 }
 
 export function readChoice(given: Record<string, unknown>): Choice {
@@ -72,15 +88,30 @@ export function readChoice(given: Record<string, unknown>): Choice {
   const { circuit, encoded } = requireCircuit(given.circuit);
   const chosen = requireOneOf(protocol, 'protocol', ['auto', ...protocols.map(({ id }) => id)]);
   const info = protocols.find(({ id }) => id === (chosen === 'auto' ? catalogue.auto : chosen)) as ProtocolInfo;
-  requireOptions(options, `The protocol ${info.id}`, []);
+  const { sharings } = requireOptions(options, `The protocol ${info.id}`, info.id === 'aby' ? ['sharings'] : []);
   const terms = {
     id: circuit.id,
     circuit: encoded,
     protocol: info.id,
     statisticalSecurity: requireInteger(statisticalSecurity, 'statisticalSecurity', 1, 128),
     reveal: requireOneOf(reveal, 'reveal', AUDIENCES),
+    sharings: sharings === undefined ? [] : readSharings(sharings),
   };
-  return { circuit, info, terms };
+  const isOnDemand = catalogue.protocols.some(({ id, engine }) => id === info.id && engine.onDemand);
+  return { circuit, info, terms, isOnDemand };
+}
+
+/** In one order, however they were given. */
+function readSharings(given: unknown): Sharing[] {
+  const named = Array.isArray(given) ? given.map((sharing) => requireOneOf(sharing, 'Each of sharings', SHARINGS)) : [];
+  if (named.some((sharing) => sharing !== 'arithmetic')) return SHARINGS.filter((sharing) => named.includes(sharing));
+  throw invalidInput("sharings must be an array with 'boolean' or 'yao' in it, and may have 'arithmetic' too.");
+}
+
+/** What the parties compare of a choice. */
+export function agreementOn({ terms }: Choice): Record<string, string | number> {
+  const { id, protocol, statisticalSecurity, reveal, sharings } = terms;
+  return { circuit: id, protocol, statisticalSecurity, reveal, sharings: sharings.join('-') || 'unset' };
 }
 
 /** How a report and an estimate begin. */

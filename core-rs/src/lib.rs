@@ -9,7 +9,7 @@
 //! 5. [`ot`] has oblivious transfer.
 //! 6. [`garble`] has garbling.
 //! 7. [`sharing`] has authenticated bits and triples.
-//! 8. [`arithmetic`] makes multiplication triples modulo a power of two.
+//! 8. [`arithmetic`] makes multiplication triples modulo a power of two, bits included.
 //! 9. [`protocols`] has one folder for each protocol, and the table that lists them.
 //! 10. `lab`, only with the feature of that name: ready-made cheats.
 
@@ -30,3 +30,6 @@ pub mod tools;
 
 pub use error::{Check, Error, Result, secret_bits};
 pub use party::{Audience, Party, PerParty};
+
+/// Whether this build has the protocols that are loaded on demand. If not, the compiler drops what only they use.
+const ON_DEMAND: bool = cfg!(feature = "on-demand-protocols");

@@ -11,6 +11,8 @@ import {
   setIntersection,
   sharedKeyAes128,
 } from './applications.js';
+import { listIntersection } from './list-intersection.js';
+import { biometricMatching, modularExponentiation } from './mixed.js';
 import { sha256 } from './sha256.js';
 
 type Arithmetic<Result extends ValueType> = Circuit<
@@ -28,7 +30,7 @@ async function aes128(): Promise<Aes128> {
   return createCircuit(await askCore('builtin', { name: 'aes128', bits: 0 }));
 }
 
-/** The built-in circuits. Both parties learn their outputs. */
+/** The built-in circuits. Both parties learn their outputs, except that of `listIntersection`. */
 export const circuits = Object.freeze({
   /** AES-128 with its key schedule: Alice's `key` and Bob's `block` give the `ciphertext`, all as in FIPS-197. */
   aes128,
@@ -46,4 +48,16 @@ export const circuits = Object.freeze({
   setIntersection,
   minimum,
   levenshtein,
+  /** The `power` is Alice's `base` to Bob's `exponent`, modulo the public `modulus`. A modulus of 0 stands for 2^bits. */
+  modularExponentiation: (bits: number) => modularExponentiation(bits),
+  /**
+   * Of the numbers in Alice's `a` and Bob's `b`, each list in any order and without repeats, Bob learns those in both:
+   * their `count`, and the `elements` in rising order and then zeros.
+   */
+  listIntersection: (length: number, bits = 32) => listIntersection(length, bits),
+  /**
+   * The least squared Euclidean `distance` between Bob's `sample` and an entry of Alice's `database`. Each is computed
+   * modulo 2^bits, so keep the coordinates small enough.
+   */
+  biometricMatching: (entries: number, dimensions: number, bits = 32) => biometricMatching(entries, dimensions, bits),
 });

@@ -7,7 +7,7 @@ import { type Audience, type Owner, type Party, includes } from '../parties.js';
 import { fromCoreType } from '../values/core-types.js';
 import { decodeFields } from '../values/decode.js';
 import { encodeFields, requireKnownInputs } from '../values/encode.js';
-import type { ValueType } from '../values/types.js';
+import type { OutputValue, ValueType } from '../values/types.js';
 import type { AllInputs, AllOutputs, InputShape, OutputShape } from './shapes.js';
 
 export interface CircuitInput {
@@ -51,6 +51,19 @@ export interface Circuit<I extends InputShape = InputShape, O extends OutputShap
 /** A circuit is plain bytes, so any worker can take it and nothing has to be freed. */
 const encodings = new WeakMap<object, Uint8Array>();
 
+type Values = Record<string, OutputValue>;
+
+/** The steps that each party takes by itself, before and after a circuit that does the rest. */
+interface Adapter {
+  inputs: Omit<CircuitInput, 'bits'>[];
+  outputs: Omit<CircuitOutput, 'bits'>[];
+  /** Each takes some parties' values, and gives those of the same parties. */
+  toInputs(values: Values): Record<string, unknown>;
+  fromOutputs(values: Values): Values;
+}
+
+const adapters = new WeakMap<object, Adapter & { inner: Circuit }>();
+
 export function isCircuit(value: unknown): value is Circuit {
   return encodings.has(value as object);
 }
@@ -79,33 +92,75 @@ export function outputsOf(circuit: Circuit, party: Party, reveal: Audience): Cir
   return circuit.outputs.filter(({ to }) => includes(to, party) && includes(reveal, party));
 }
 
+/** The wires of the inputs that are `owner`'s. */
+export function encodeInputs(circuit: Circuit, owner: Owner, values: Record<string, unknown>): Uint8Array {
+  const [fields, adapter] = [ownedBy(circuit, owner), adapters.get(circuit)];
+  const wires = encodeFields(fields, values);
+  return adapter ? encodeInputs(adapter.inner, owner, adapter.toInputs(decodeFields(fields, wires))) : wires;
+}
+
+/** From the wires of the outputs that `party` learns, or of all. */
+export function decodeOutputs(circuit: Circuit, wires: Uint8Array, party?: Party, reveal: Audience = 'both'): Values {
+  const adapter = adapters.get(circuit);
+  if (adapter) return adapter.fromOutputs(decodeOutputs(adapter.inner, wires, party, reveal));
+  return decodeFields(party ? outputsOf(circuit, party, reveal) : circuit.outputs, wires);
+}
+
+/** For a use that needs all of a circuit as gates. */
+export function requireOnlyGates(circuit: Circuit, use: string): void {
+  if (adapters.has(circuit))
+    throw invalidInput(
+      `${use} cannot take this circuit, since each party does a part of it by itself, such as sorting.`,
+    );
+}
+
+/** `inner` behind another interface. */
+export function adapt<I extends InputShape, O extends OutputShape>(inner: object, adapter: Adapter): Circuit<I, O> {
+  const { circuit, encoded } = requireCircuit(inner);
+  const outer = assemble<I, O>(encoded, circuit.id, adapter, circuit.stats);
+  adapters.set(outer, { ...adapter, inner: circuit });
+  return outer;
+}
+
 export function createCircuit<I extends InputShape, O extends OutputShape>(
   description: CircuitDescription,
 ): Circuit<I, O> {
   const { encoded, id, inputs, outputs, stats } = description;
-  const typed = <T extends { type: CircuitDescription['inputs'][number]['type'] }>(
-    value: T,
-  ): Readonly<Omit<T, 'type'> & { bits: number; type: ValueType }> => {
-    const type = fromCoreType(value.type);
-    return Object.freeze({ ...value, bits: type.bits, type });
+  const ports = {
+    inputs: inputs.map(({ name, from, type }) => ({
+      name,
+      party: from === 'both' ? ('public' as const) : from,
+      type: fromCoreType(type),
+    })),
+    outputs: outputs.map(({ name, to, type }) => ({ name, to, type: fromCoreType(type) })),
   };
+  return assemble(encoded, bytesToHex(Uint8Array.from(id)), ports, stats);
+}
+
+function assemble<I extends InputShape, O extends OutputShape>(
+  encoded: Uint8Array,
+  id: string,
+  { inputs, outputs }: Pick<Adapter, 'inputs' | 'outputs'>,
+  stats: CircuitStats,
+): Circuit<I, O> {
+  const sized = <T extends { type: ValueType }>(port: T): Readonly<T & { bits: number }> =>
+    Object.freeze({ ...port, bits: port.type.bits });
   const circuit: Circuit = Object.freeze<Circuit>({
-    id: bytesToHex(Uint8Array.from(id)),
-    inputs: Object.freeze(
-      inputs.map(({ name, from, type }) => typed({ name, party: from === 'both' ? ('public' as const) : from, type })),
-    ),
-    outputs: Object.freeze(outputs.map(typed)),
+    id,
+    inputs: Object.freeze(inputs.map(sized)),
+    outputs: Object.freeze(outputs.map(sized)),
     stats: Object.freeze(stats),
 
     async evaluate(given) {
       const values = requireKnownInputs(given, circuit.inputs, 'the circuit');
-      const wiresOf = (owner: Owner): Uint8Array => encodeFields(ownedBy(circuit, owner), values);
+      const wiresOf = (owner: Owner): Uint8Array => encodeInputs(circuit, owner, values);
       const wires = { alice: wiresOf('alice'), bob: wiresOf('bob'), public: wiresOf('public') };
-      return decodeFields(circuit.outputs, await askCore('evaluate', { circuit: encoded, ...wires }));
+      return decodeOutputs(circuit, await askCore('evaluate', { circuit: encoded, ...wires }));
     },
 
     async toBristol(options = {}) {
       const { format = 'fashion' } = requireOptions(options, 'toBristol', ['format']);
+      requireOnlyGates(circuit, 'toBristol');
       return askCore('toBristol', { circuit: encoded, dialect: requireOneOf(format, 'format', ['fashion', 'old']) });
     },
   });

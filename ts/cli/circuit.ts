@@ -67,11 +67,12 @@ async function info(spec: string, flags: Flags): Promise<void> {
   console.log(formatTable(['Value', 'Role', 'Type', 'Bits'], values, 3));
   const costs = estimates.map(({ protocol, exact, bytes, rounds, memoryBytes }) => [
     protocol,
+    protocols.find(({ id }) => id === protocol)?.security ?? '',
     `${exact ? '' : 'about '}${formatCount(bytes)}`,
     formatCount(rounds),
     formatCount(memoryBytes / 1e6),
   ]);
-  console.log(formatTable(['Protocol', 'Bytes', 'Rounds', 'Memory (MB)'], costs));
+  console.log(formatTable(['Protocol', 'Other party', 'Bytes', 'Rounds', 'Memory (MB)'], costs, 2));
 }
 
 async function evaluate(spec: string, flags: Flags): Promise<void> {

@@ -4,20 +4,7 @@ import { stat, writeFile } from 'node:fs/promises';
 import { decodeText } from '../../results/files.js';
 import { MAX_FILE_BYTES } from '../circuit/parse.js';
 import { CutChooseError, invalidInput } from '../errors.js';
-
-const REASONS: Record<string, string> = {
-  ENOENT: 'there is no such file or folder',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
-
-export function fileError(doing: string, path: string, thrown: unknown): CutChooseError {
-  if (thrown instanceof CutChooseError) return thrown;
-  const { code = '', message } = thrown as NodeJS.ErrnoException;
-  return new CutChooseError('INVALID_INPUT', `Cannot ${doing} ${path}: ${REASONS[code] ?? message}.`, {
-    cause: thrown,
-  });
-}
+import { fileError } from '../platform/node/file-error.js';
 
 export function writeText(path: string, text: string): Promise<void> {
   return writeFile(path, text).catch((thrown: unknown) => Promise.reject(fileError('write', path, thrown)));

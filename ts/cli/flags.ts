@@ -1,5 +1,6 @@
 // Flags that several commands have.
 import { InvalidArgumentError, Option } from 'commander';
+import { SHARINGS } from '../protocols.js';
 
 export const PROTOCOL_FLAG = '-p, --protocol <id>';
 export const CIRCUIT_HELP = 'a built-in such as aes128 or add:32, a JavaScript module, or a circuit file (- for stdin)';
@@ -34,9 +35,15 @@ export function listOf(choices: readonly string[]): (text: string, earlier?: str
 export const jsonFlag = (): Option => new Option('--json', 'print the result, or the error, as JSON');
 
 export const securityFlag = (): Option =>
-  new Option('--statistical-security <bits>', 'a cheat succeeds with probability at most 2^-bits')
-    .argParser(wholeNumber(1, 128))
-    .default(40);
+  new Option(
+    '--statistical-security <bits>',
+    'a cheat succeeds with probability at most 2^-bits; by default 40',
+  ).argParser(wholeNumber(1, 128));
+
+export const sharingsFlag = (): Option =>
+  new Option('--sharings <list>', `those that aby may choose from, with commas: ${SHARINGS.join(', ')}`).argParser(
+    listOf(SHARINGS),
+  );
 
 export const revealFlag = (description: string): Option =>
   new Option('--reveal <who>', description).choices(['both', 'alice', 'bob']);

@@ -11,7 +11,7 @@ export interface BuiltIn {
   sizes: number[];
 }
 
-/** What each takes. The last of Levenshtein's may be left out. */
+/** What each takes. A last width that has a default may be left out. */
 const SIZES: Record<BuiltIn['name'], string[]> = {
   aes128: [],
   sharedKeyAes128: [],
@@ -24,6 +24,9 @@ const SIZES: Record<BuiltIn['name'], string[]> = {
   setIntersection: ['SIZE'],
   minimum: ['VALUES_EACH', 'BITS'],
   levenshtein: ['ALICE_LENGTH', 'BOB_LENGTH', 'SYMBOL_BITS'],
+  modularExponentiation: ['BITS'],
+  listIntersection: ['LENGTH', 'BITS'],
+  biometricMatching: ['ENTRIES', 'DIMENSIONS', 'BITS'],
 };
 
 const usage = (name: BuiltIn['name']): string => [name, SIZES[name].join('x')].filter(Boolean).join(':');

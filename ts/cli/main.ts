@@ -5,6 +5,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { invalidInput, toCutChooseError } from '../errors.js';
 import { addBenchCommand } from './bench/command.js';
 import { addCircuitCommand } from './circuit.js';
+import { addPreprocessCommand } from './preprocess.js';
 import { addRunCommand } from './run.js';
 import { addServerCommands } from './servers.js';
 import { printJson } from './terminal.js';
@@ -14,7 +15,8 @@ const program = new Command('cutchoose')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
-for (const add of [addServerCommands, addRunCommand, addCircuitCommand, addBenchCommand]) add(program);
+for (const add of [addServerCommands, addRunCommand, addPreprocessCommand, addCircuitCommand, addBenchCommand])
+  add(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -29,6 +29,7 @@ export async function agree(peer: Peer, run: number, request: Request<unknown>):
     return new CutChooseError(
       'MISMATCH',
       `The two parties asked for different runs: ${differences.join('; ')}. Agree on one and run again.`,
+      terms.task === theirs.terms.task && terms.material !== theirs.terms.material ? { check: 'material-twin' } : {},
     );
   }
 
@@ -69,6 +70,10 @@ function describeDifferences(mine: Agreement, theirs: Agreement): string[] {
   const differing = Object.keys(mine).filter((term) => mine[term] !== theirs[term]);
   return (differing.includes('task') ? ['task'] : differing).map((term) => {
     if (term === 'public') return 'the public inputs differ';
+    if (term === 'material')
+      return [mine, theirs].some(({ material }) => material === 'none')
+        ? 'only one has given material'
+        : 'their materials are not twins from one preprocessing';
     if (term === 'offerer') return 'both called offer or both choose, where one must call each';
     const [here, there] = [mine, theirs].map((side) =>
       term === 'circuit' ? `${String(side[term]).slice(0, 8)}…` : side[term],

@@ -2,14 +2,14 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { requireOptions } from '../arguments.js';
-import { inputsOf, outputsOf, ownedBy } from '../circuit/circuit.js';
+import { decodeOutputs, encodeInputs, inputsOf } from '../circuit/circuit.js';
 import { countsOfReports } from '../core/operations.js';
 import type { Party } from '../parties.js';
-import { RUN_OPTIONS, readChoice } from '../protocols.js';
-import { decodeFields } from '../values/decode.js';
-import { encodeFields, requireKnownInputs } from '../values/encode.js';
+import { RUN_OPTIONS, agreementOn, readChoice } from '../protocols.js';
+import { requireKnownInputs } from '../values/encode.js';
 import type { OutputValue } from '../values/types.js';
-import type { Engine } from './engine.js';
+import { type Engine, engineFor } from './engine.js';
+import { readConsumption } from './preprocess.js';
 import { type Report, toReport } from './report.js';
 import { type Request, readControls } from './request.js';
 
@@ -19,28 +19,39 @@ export interface Outcome {
 }
 
 export function readComputation(options: unknown, party: Party, timeoutMs: number, engine: Engine): Request<Outcome> {
-  const given = requireOptions(options, 'run', RUN_OPTIONS);
-  const choice = readChoice(given);
+  const given = requireOptions(options, 'run', [...RUN_OPTIONS, 'material']);
+  const material = given.material === undefined ? undefined : readConsumption(given, party);
+  const choice = material?.choice ?? readChoice(given);
   const { circuit, terms } = choice;
-  const { protocol, statisticalSecurity, reveal } = terms;
   const values = requireKnownInputs(given.inputs, inputsOf(circuit, party), party);
-  const known = encodeFields(ownedBy(circuit, 'public'), values);
+  const known = encodeInputs(circuit, 'public', values);
   const digest = bytesToHex(sha256(known));
+  // Without public inputs, the worker can use again what it lowered for the preprocessing or for an estimate.
+  const id = known.length > 0 ? terms.id + digest : terms.id;
   return {
     ...readControls(given, timeoutMs),
     party,
-    engine,
-    agreement: { task: 'computation', circuit: circuit.id, public: digest, protocol, statisticalSecurity, reveal },
-    input: encodeFields(ownedBy(circuit, party), values),
+    engine: engineFor(choice, engine),
+    agreement: { task: 'computation', ...agreementOn(choice), public: digest, material: material?.id ?? 'none' },
+    input: encodeInputs(circuit, party, values),
     async prepare(worker) {
-      const plan = await worker.request('prepare', { ...terms, id: terms.id + digest, public: known });
-      return { plan, cheats: engine.cheatsFor?.(party, choice, plan) ?? [] };
+      const plan = await worker.request('prepare', {
+        ...terms,
+        id,
+        public: known,
+        part: material ? 'online' : 'whole',
+      });
+      const cheats = engine.cheatsFor?.(party, choice, plan) ?? [];
+      await material?.claim(plan);
+      return { plan, cheats };
     },
+    answer: material?.answer,
+    settle: material?.settle,
     result({ output, snapshot, operations }, plan) {
       engine.onFinished?.(snapshot);
       const report = toReport(choice, plan, snapshot);
       countsOfReports.set(report, operations);
-      return { outputs: decodeFields(outputsOf(circuit, party, reveal), output), report };
+      return { outputs: decodeOutputs(circuit, output, party, terms.reveal), report };
     },
   };
 }

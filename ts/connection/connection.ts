@@ -1,6 +1,7 @@
 import type { Circuit } from '../circuit/circuit.js';
 import type { InputShape, InputsOf, OutputShape, OutputsOf } from '../circuit/shapes.js';
 import { CutChooseError, aborted, invalidInput, toCutChooseError } from '../errors.js';
+import type { Material } from '../material/material.js';
 import type { Audience, Party } from '../parties.js';
 import type { ProtocolOptions } from '../protocols.js';
 import type { Pipe } from '../transport/pipe.js';
@@ -8,10 +9,12 @@ import { onAbort, serially } from '../waiting.js';
 import { readComputation } from './computation.js';
 import { HONEST } from './engine.js';
 import { Peer } from './peer.js';
+import { type NewMaterial, type PreprocessOptions, readPreprocessing } from './preprocess.js';
 import type { Report } from './report.js';
 import type { ControlOptions, Request } from './request.js';
 import { run } from './run.js';
 import { type ChooseOptions, type OfferOptions, type TransferReport, readChoose, readOffer } from './transfer.js';
+import { type TripleBits, type TripleOptions, type Triples, readTriples } from './triples.js';
 
 /** `inputs` may be left out by a party that has none. */
 export type WithInputs<Inputs> = Record<never, never> extends Inputs ? { inputs?: Inputs } : { inputs: Inputs };
@@ -21,7 +24,13 @@ export type RunOptions<
   O extends OutputShape = OutputShape,
   P extends Party = Party,
   R extends Audience = Audience,
-> = { circuit: Circuit<I, O> } & WithInputs<InputsOf<NoInfer<I>, P>> & ProtocolOptions<R> & ControlOptions;
+> = {
+  circuit: Circuit<I, O>;
+  /** From `preprocess`, and the twin of the other party's. The run spends it, and takes its protocol and options. */
+  material?: Material;
+} & WithInputs<InputsOf<NoInfer<I>, P>> &
+  ProtocolOptions<R> &
+  ControlOptions;
 
 export interface RunResult<Outputs = OutputsOf<OutputShape, Party>> {
   outputs: Outputs;
@@ -40,10 +49,14 @@ export interface Connection<P extends Party = Party> {
   run<I extends InputShape, O extends OutputShape, R extends Audience = 'both'>(
     options: RunOptions<I, O, P, R>,
   ): Promise<RunResult<OutputsOf<O, P, R>>>;
+  /** Does all the work of one later run that needs no inputs. The other party calls `preprocess` too. */
+  preprocess(options: PreprocessOptions): Promise<NewMaterial>;
   /** Oblivious transfer, as the sender. The other party calls `choose`, and this one does not learn what it chose. */
   offer(options: OfferOptions): Promise<{ report: TransferReport }>;
   /** Oblivious transfer, as the receiver: one message of each pair that the other party offers, and nothing of the rest. */
   choose(options: ChooseOptions): Promise<{ messages: Uint8Array<ArrayBuffer>[]; report: TransferReport }>;
+  /** Shares of random multiplication triples, against a semi-honest peer, who calls `makeTriples` too. */
+  makeTriples<Bits extends TripleBits>(options: TripleOptions<Bits>): Promise<Triples<Bits>>;
   /** Ends the connection. Unfinished runs reject with `DISCONNECTED` on both sides. */
   close(): Promise<void>;
 }
@@ -83,8 +96,10 @@ export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutM
     party,
     closed: peer.closed,
     run: ((options: unknown) => enqueue((...own) => readComputation(options, ...own, HONEST))) as Connection<P>['run'],
+    preprocess: (options) => enqueue((...own) => readPreprocessing(options, ...own)),
     offer: (options) => enqueue((...own) => readOffer(options, ...own)),
     choose: (options) => enqueue((...own) => readChoose(options, ...own)),
+    makeTriples: ((options: unknown) => enqueue((...own) => readTriples(options, ...own))) as Connection['makeTriples'],
     async close() {
       peer.close();
       await peer.closed;

@@ -1,6 +1,6 @@
 // What plays a party's role. Only `cutchoose/lab` has another than the honest one.
 import type { CoreCheat, Plan, Snapshot } from '../core/messages.js';
-import { type Pool, corePool } from '../core/pool.js';
+import { type Pool, corePool, onDemandPool } from '../core/pool.js';
 import type { Party } from '../parties.js';
 import type { Choice } from '../protocols.js';
 
@@ -12,3 +12,8 @@ export interface Engine {
 }
 
 export const HONEST: Engine = { pool: corePool };
+export const ON_DEMAND: Engine = { pool: onDemandPool };
+
+export function engineFor({ isOnDemand }: Choice, engine: Engine): Engine {
+  return isOnDemand ? { ...engine, ...ON_DEMAND } : engine;
+}

@@ -40,7 +40,10 @@ export interface Request<Result> extends Controls {
   prepare(worker: CoreWorker): Promise<Prepared>;
   /** Answers the core's calls on the application's data, and gives nothing for a job. */
   answer?: (errand: Errand) => Bytes | undefined;
-  result(finished: Finished, plan: Plan): Result;
+  /** `transcript` is the same for both parties, and for no other run. */
+  result(finished: Finished, plan: Plan, transcript: Uint8Array): Result;
+  /** Called last, however a prepared run ends, with whether the parties agreed to begin. */
+  settle?: (hasBegun: boolean) => void | Promise<void>;
 }
 
 const MAX_THREADS = 8;

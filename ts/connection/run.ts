@@ -1,5 +1,5 @@
 // One run, from its turn on the connection to its result.
-import type { Plan } from '../core/messages.js';
+import type { Finished, Plan } from '../core/messages.js';
 import type { CoreWorker } from '../core/worker.js';
 import { CutChooseError, toCutChooseError } from '../errors.js';
 import { agree } from './agree.js';
@@ -39,14 +39,18 @@ async function attempt<Result>(
 ): Promise<Result | CutChooseError> {
   if (peer.stopped) throw peer.stopped;
   peer.onStop = (error) => worker.destroy(error);
+  let hasBegun = false;
   try {
     const prepared = await request.prepare(worker).catch((error: CutChooseError) => decline(peer, number, error));
     if (prepared instanceof CutChooseError) return prepared;
     const agreed = await agree(peer, number, request);
     if (agreed instanceof CutChooseError) return agreed;
-    return await compute(peer, request, prepared, new Exchange(peer, worker, request, agreed, prepared.plan));
+    hasBegun = true;
+    const finished = await compute(peer, request, prepared, new Exchange(peer, worker, request, agreed, prepared.plan));
+    return request.result(finished, prepared.plan, agreed.transcript);
   } finally {
     peer.onStop = undefined;
+    await request.settle?.(hasBegun);
   }
 }
 
@@ -56,12 +60,12 @@ function decline(peer: Peer, run: number, error: CutChooseError): CutChooseError
   return error;
 }
 
-async function compute<Result>(
+async function compute(
   peer: Peer,
-  request: Request<Result>,
+  request: Request<unknown>,
   { plan, cheats }: Prepared,
   exchange: Exchange,
-): Promise<Result> {
+): Promise<Finished> {
   const { party, onProgress } = request;
   let phases: string[] = [];
   const notify = (progress: Progress): void => {
@@ -82,7 +86,7 @@ async function compute<Result>(
   peer.keep(finished.kept);
   notify({ ...toProgress(party, plan, finished.snapshot), fraction: 1 });
   if (peer.stopped?.code === 'ABORTED') throw peer.stopped;
-  return request.result(finished, plan);
+  return finished;
 }
 
 function isPastTheCut({ cutPhase }: Plan, phases: string[]): boolean {

@@ -1,7 +1,7 @@
 // Oblivious transfers as a request. The core asks for the data and hands back the results a block at a time.
 import type { Bytes, TransferTerms } from '../core/messages.js';
 import type { Party } from '../parties.js';
-import { HONEST } from './engine.js';
+import { ON_DEMAND } from './engine.js';
 import type { Agreement } from './frames.js';
 import { type Costs, type Phase, summarise } from './report.js';
 import type { Controls, Request } from './request.js';
@@ -29,7 +29,7 @@ export function transferRequest<Result>(
   return {
     ...controls,
     party,
-    engine: HONEST,
+    engine: ON_DEMAND,
     agreement: { task: 'transfer', ...agreement },
     input: new Uint8Array(),
     prepare: async (worker) => ({ plan: await worker.request('prepareTransfer', terms), cheats: [] }),

@@ -3,7 +3,7 @@ import { requireInteger, requireOneOf, requireOptions } from '../arguments.js';
 import type { Bytes } from '../core/messages.js';
 import { CutChooseError, invalidInput } from '../errors.js';
 import type { Party } from '../parties.js';
-import { HONEST } from './engine.js';
+import { ON_DEMAND } from './engine.js';
 import { type Costs, type Phase, summarise } from './report.js';
 import { CONTROL_OPTIONS, type ControlOptions, type Request, readControls } from './request.js';
 
@@ -84,7 +84,7 @@ export function readTriples(options: unknown, party: Party, timeoutMs: number): 
   return {
     ...controls,
     party,
-    engine: HONEST,
+    engine: ON_DEMAND,
     agreement: { task: 'triples', ...terms },
     input: new Uint8Array(),
     prepare: async (worker) => ({ plan: await worker.request('prepareTriples', terms), cheats: [] }),

@@ -1,8 +1,10 @@
 // What the caller's thread and a worker say to each other. Wires travel one to a byte.
 import type { CircuitStats } from '../circuit/circuit.js';
 import type { GarbledCircuit, Phase, Stage } from '../connection/report.js';
+import type { TripleTerms } from '../connection/triples.js';
 import type { ErrorCode } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
+import type { Parameters, ProtocolId, Sharing } from '../protocols.js';
 import type { Counts, Operation } from './operations.js';
 import type { CoreType } from '../values/core-types.js';
 
@@ -27,9 +29,12 @@ export interface Terms {
   /** Stands for the circuit and any public inputs. */
   id: string;
   circuit: Uint8Array;
-  protocol: string;
+  protocol: ProtocolId;
   statisticalSecurity: number;
   reveal: Audience;
+  sharings: Sharing[];
+  /** By default the whole run. */
+  part?: 'whole' | 'setup' | 'online';
   /** The wires of the public inputs. A plan does not depend on them. */
   public?: Uint8Array;
 }
@@ -44,12 +49,14 @@ export interface TransferTerms {
 }
 
 export interface Plan {
-  parameters: { circuits?: number; recoveryCircuits?: number; bucketSize?: number; cheatingBound?: number };
+  parameters: Partial<Parameters>;
   phases: { name: string; bytesSent: Record<Party, number>; work: Record<Party, number> }[];
   exact: boolean;
   cutPhase?: string;
   rounds: number;
   memoryBytes: number;
+  /** If the protocol has preprocessing. */
+  materialBytes?: Record<Party, number>;
 }
 
 /** A run so far. */
@@ -111,6 +118,7 @@ export interface Requests {
   /** Like `plan`, but it refuses what would not fit, and keeps the lowered circuit for `run`. */
   prepare: [Terms, Plan];
   prepareTransfer: [TransferTerms, Plan];
+  prepareTriples: [TripleTerms, Plan];
   run: [Start, Finished];
   job: [Errand, Done];
   /** The nanoseconds that one takes. */

@@ -72,13 +72,15 @@ export class Pool {
 }
 
 export const corePool = new Pool(platform.core);
+export const onDemandPool = new Pool(platform.onDemand);
 
 const inTurn = serially();
 
 /** A request that involves no peer. These take turns, so that a thousand of them do not start a thousand workers. */
-export function askCore<M extends Exclude<Method, 'prepare' | 'prepareTransfer' | 'run' | 'job'>>(
+export function askCore<M extends Exclude<Method, 'prepare' | 'prepareTransfer' | 'prepareTriples' | 'run' | 'job'>>(
   method: M,
   argument: Requests[M][0],
+  pool = corePool,
 ): Promise<Requests[M][1]> {
-  return inTurn(() => corePool.withWorker((worker) => worker.request(method, argument)));
+  return inTurn(() => pool.withWorker((worker) => worker.request(method, argument)));
 }

@@ -23,20 +23,26 @@ type Handlers = { [M in Method]: (argument: Requests[M][0]) => Requests[M][1] | 
 /** Returns the function to call with each message from the caller's thread. */
 export function serve(host: Host): (message: ToWorker) => void {
   let memory: WebAssembly.Memory | undefined;
+  let held: core.Computation | undefined;
+  let heldFor = '';
+  /** The part of that which the next run is. */
   let prepared: core.Computation | undefined;
-  let preparedFor = '';
   let driver: Driver | undefined;
 
   /** Replaces the computation that this worker holds, unless that is for the same `terms`. It holds no secret. */
-  const hold = (terms: object, make: () => core.Computation): core.Computation => {
-    if (prepared && preparedFor === JSON.stringify(terms)) return prepared;
+  const hold = (terms: object, make: () => core.Computation, part: Terms['part'] = 'whole'): core.Computation => {
     prepared?.free();
     prepared = undefined;
-    preparedFor = JSON.stringify(terms);
-    return (prepared = make());
+    if (!held || heldFor !== JSON.stringify(terms)) {
+      held?.free();
+      held = undefined;
+      heldFor = JSON.stringify(terms);
+      held = make();
+    }
+    return (prepared = held.part(part));
   };
-  const lower = ({ circuit, public: known, ...terms }: Terms): core.Computation =>
-    hold(terms, () => new core.Computation(terms.protocol, circuit, terms.statisticalSecurity, terms.reveal, known));
+  const lower = ({ circuit, public: known, part, ...terms }: Terms): core.Computation =>
+    hold(terms, () => new core.Computation(terms.protocol, circuit, terms, terms.reveal, known), part);
 
   const handlers: Handlers = {
     builtin: ({ name, bits }) => core.builtin(name, bits) as CircuitDescription,
@@ -51,6 +57,7 @@ export function serve(host: Host): (message: ToWorker) => void {
       return computation.plan() as Plan;
     },
     prepareTransfer: (terms) => hold(terms, () => core.Computation.transfer(terms)).plan() as Plan,
+    prepareTriples: (terms) => hold(terms, () => core.Computation.triples(terms)).plan() as Plan,
     ping: () => undefined,
     job({ name, input }) {
       const start = performance.now();

@@ -2,6 +2,7 @@ import { requireInteger } from '../arguments.js';
 import { invalidCircuit } from '../errors.js';
 import * as arrays from '../trace/arrays.js';
 import { type Word, chunks, join, scopeOf, slice } from '../trace/graph.js';
+import { sort } from '../trace/networks.js';
 import { bitLength, resize } from '../trace/words.js';
 import { type ArrayType, type IntegerType, type ValueType, array, bool, bytes, uint } from '../values/types.js';
 import { Held, expectRead, refuseBranchOnSecret, wordOf } from './held.js';
@@ -142,7 +143,7 @@ export class SecretArray<E extends ValueType> extends Held<ArrayType<E>> {
       if (isBefore) refuseBranchOnSecret(scopeOf(pair.flat()), isBefore);
       return word;
     };
-    return this.#of(arrays.sort(wordOf(this), this.length, compare));
+    return this.#of(sort(wordOf(this), this.length, compare));
   }
 
   /** All its bits as one `uint`, with element 0 the lowest. */

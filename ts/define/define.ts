@@ -1,6 +1,6 @@
 // Circuits from functions over secret values, and circuits as such functions.
 import { isRecord, requireOneOf, requireOptions } from '../arguments.js';
-import { type Circuit, createCircuit, requireCircuit } from '../circuit/circuit.js';
+import { type Circuit, createCircuit, requireCircuit, requireOnlyGates } from '../circuit/circuit.js';
 import type { InputShape, OutputShape } from '../circuit/shapes.js';
 import { askCore } from '../core/pool.js';
 import { CutChooseError, invalidCircuit, invalidInput, limitExceeded } from '../errors.js';
@@ -120,6 +120,7 @@ export function call<I extends InputShape, O extends OutputShape>(
   inputs: { [Name in keyof NoInfer<I>]: Operand<I[Name]['type']> },
 ): { [Name in keyof O]: Secret<O[Name]['type']> } {
   const { circuit, encoded } = requireCircuit(callee);
+  requireOnlyGates(circuit, 'call');
   const given = requireKnownInputs(inputs, circuit.inputs, 'the circuit that is called');
   const operands = circuit.inputs.map(({ name, type }) => {
     if (!Object.hasOwn(given, name))

@@ -3,10 +3,13 @@ import { requireInteger } from '../arguments.js';
 import { invalidCircuit } from '../errors.js';
 import { type Word, join, slice } from '../trace/graph.js';
 import * as words from '../trace/words.js';
+import { encodeValue } from '../values/encode.js';
 import {
   type BoolType,
   type BytesType,
+  type InputValue,
   type IntegerType,
+  type ValueType,
   array,
   bool,
   bytes,
@@ -72,6 +75,8 @@ export class SecretBool extends Scalar<BoolType> {
 function isTyped(value: unknown): boolean {
   return value instanceof Held || (typeof value === 'object' && value !== null && Object.values(value).every(isTyped));
 }
+
+const MAX_INDEX_BITS = 8;
 
 type Other = Operand<IntegerType>;
 type Amount = SecretInteger | number;
@@ -175,6 +180,21 @@ export class SecretInteger extends Scalar<IntegerType> {
   /** How many bits are set, as the narrowest `uint` that can hold the width. */
   popcount(): SecretInteger {
     return wrap(uint(words.bitLength(this.type.bits)), words.countOnes(wordOf(this)));
+  }
+
+  /**
+   * The entry at this index in a public table, which has one of `type` for each value of this `uint` of up to eight
+   * bits. Under `tinytables` it is one gate for each eight bits of an entry.
+   */
+  lookup<T extends ValueType>(type: T, table: ArrayLike<InputValue<NoInfer<T>>>): Secret<T> {
+    if (this.#isSigned || this.type.bits > MAX_INDEX_BITS)
+      throw invalidCircuit(
+        `lookup needs a uint of at most ${MAX_INDEX_BITS} bits, and this is ${this.type.toString()}. Cast it, or use at.`,
+      );
+    const entries = array(requireType(type, 'The first argument of lookup'), 2 ** this.type.bits);
+    const wires = new Uint8Array(entries.bits);
+    encodeValue(entries, table, wires, (path, problem) => invalidCircuit(`The table of lookup${path} ${problem}`));
+    return expectRead(wrap(type, words.lookUp(wordOf(this), wires)));
   }
 
   get #isSigned(): boolean {

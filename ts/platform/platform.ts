@@ -23,8 +23,26 @@ export interface Loader {
 /** AES-256-GCM under one key, with the tag after the ciphertext. `open` throws if that is false. */
 export type Gcm = Record<'seal' | 'open', (nonce: Bytes, frame: Bytes) => Bytes | Promise<Bytes>>;
 
+/** What outlasts the program: the record of spent material, and material that was saved. */
+export interface Store {
+  /** Whether this call made the record. It is on disk by then, and of calls that race only one wins. */
+  spend(key: string): Promise<boolean>;
+  unspend(key: string): Promise<void>;
+  isSpent(key: string): Promise<boolean>;
+  /** A name that means the same later. */
+  resolve(name: string): string;
+  /** Refuses to replace anything, and resolves to the resolved name. */
+  save(name: string, bytes: Bytes): Promise<string>;
+  load(name: string, mostBytes: number): Promise<Bytes>;
+  replace(name: string, bytes: Bytes): Promise<void>;
+  remove(name: string): Promise<void>;
+}
+
 export interface Platform {
   core: Loader;
+  /** With the protocols that the core's catalogue says are loaded on demand, and with transfers and triples as runs of their own. */
+  onDemand: Loader;
+  store: Store;
   cores: () => number;
   gcm(key: Bytes, usage: 'encrypt' | 'decrypt'): Gcm | Promise<Gcm>;
   socketOpener(): Promise<(url: string) => WebSocketLike>;

@@ -4,6 +4,7 @@ import { bytesToHex, concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { limitExceeded } from '../errors.js';
 import type { Audience } from '../parties.js';
+import { SHARINGS } from '../protocols.js';
 import type { CoreType } from '../values/core-types.js';
 import { type Node, type Operation, type Scope, type Span, type Word, bitsOf, scopeOf } from './graph.js';
 
@@ -32,7 +33,9 @@ const OPERATIONS: Record<Operation['kind'], number> = {
   constant: 15,
   call: 16,
   repeat: 17,
+  lookup: 18,
 };
+const PINNED = 19;
 const AUDIENCES: Record<Audience, number> = { both: 0, alice: 1, bob: 2 };
 const [INPUT, APPLY] = [0, 1];
 
@@ -90,8 +93,12 @@ export function encodeFunction(
     outputs.flatMap(({ word }) => word),
     isOwn,
   )) {
+    const pin = node.pin ? [PINNED, SHARINGS.indexOf(node.pin)] : [];
     if (node.operation)
-      values.set(node, addStep([APPLY, ...operationParts(node.operation, calleeNumber), ...wordParts(node.operand)]));
+      values.set(
+        node,
+        addStep([APPLY, ...pin, ...operationParts(node.operation, calleeNumber), ...wordParts(node.operand)]),
+      );
   }
   const results = outputs.map(({ word }) => wordParts(word));
   scopeOf(captured);
@@ -146,10 +153,10 @@ function operationParts(operation: Operation, numberOf: (callee: Uint8Array) => 
     const { callee, turns, stateBits, elementBits } = operation;
     return [variant, numberOf(callee), turns, stateBits, elementBits.length, ...elementBits];
   }
-  if (operation.kind !== 'constant') return [variant];
+  if (operation.kind !== 'constant' && operation.kind !== 'lookup') return [variant];
   const packed = new Uint8Array(Math.ceil(operation.wires.length / 8));
   operation.wires.forEach((bit, index) => (packed[index >> 3] = (packed[index >> 3] ?? 0) | (bit << (index & 7))));
-  return [variant, operation.wires.length, packed.length, packed];
+  return [variant, operation.kind === 'lookup' ? operation.entryBits : operation.wires.length, packed.length, packed];
 }
 
 function portParts({ name, parties, type }: Port): Part[] {

@@ -1,5 +1,6 @@
 // A circuit while it is being written: a graph of operations on words. Slicing and joining words costs no gates.
 import { invalidCircuit, limitExceeded } from '../errors.js';
+import type { Sharing } from '../protocols.js';
 import { requireWidth } from '../values/types.js';
 
 /** Consecutive bits of one node's result. */
@@ -17,6 +18,7 @@ export type Operation =
   | { kind: 'xor' | 'and' | 'mask' | 'select' | 'add' | 'subtract' | 'multiply' | 'wrappingMultiply' | 'divide' }
   | { kind: 'greaterThan' | 'equal' | 'countOnes' }
   | { kind: 'constant'; wires: Uint8Array }
+  | { kind: 'lookup'; entryBits: number; wires: Uint8Array }
   | { kind: 'call'; callee: Uint8Array }
   | { kind: 'repeat'; callee: Uint8Array; turns: number; stateBits: number; elementBits: number[] };
 
@@ -28,12 +30,37 @@ export interface Node {
   /** The innermost of its operands'. So what does not depend on a loop's turn is computed once, outside it. */
   readonly scope: Scope | undefined;
   readonly order: number;
+  readonly pin?: Sharing;
 }
 
 /** Each node counts for two and each span for one. This many take some hundred megabytes. */
 const MAX_SIZE = 2 ** 22;
 
+const MAX_ARITHMETIC_BITS = 64;
+
 let nextOrder = 0;
+let currentPin: Sharing | undefined;
+
+/** Pins every operation that `body` makes. */
+export function pinned<T>(sharing: Sharing, body: () => T): T {
+  const outer = currentPin;
+  currentPin = sharing;
+  try {
+    return body();
+  } finally {
+    currentPin = outer;
+  }
+}
+
+function pinFor({ kind }: Operation, operand: Word): Sharing | undefined {
+  if (kind === 'constant') return undefined;
+  if (currentPin !== 'arithmetic' || kind === 'call' || kind === 'repeat') return currentPin;
+  if (['add', 'subtract', 'wrappingMultiply'].includes(kind) && bitsOf(operand) <= 2 * MAX_ARITHMETIC_BITS)
+    return currentPin;
+  throw invalidCircuit(
+    `The arithmetic sharing has only add, sub, neg and mul, on up to ${MAX_ARITHMETIC_BITS} bits. Move anything else out of withSharing('arithmetic', …).`,
+  );
+}
 
 /** One call of a function that is being traced: a whole circuit, or the body of a loop. */
 export class Scope {
@@ -77,7 +104,18 @@ export function apply(operation: Operation, operand: Word, bits: number): Word {
     );
   }
   return [
-    { node: { operation, operand, bits: requireWidth(bits), scope, order: nextOrder++ }, start: 0, length: bits },
+    {
+      node: {
+        operation,
+        operand,
+        bits: requireWidth(bits),
+        scope,
+        order: nextOrder++,
+        pin: pinFor(operation, operand),
+      },
+      start: 0,
+      length: bits,
+    },
   ];
 }
 

@@ -24,7 +24,7 @@ export function fromNumber(value: bigint | number, bits: number): Word {
 export const zeros = (bits: number): Word => fromWires(new Uint8Array(bits));
 
 function binary(
-  kind: Exclude<Operation['kind'], 'constant' | 'call' | 'repeat'>,
+  kind: Exclude<Operation['kind'], 'constant' | 'lookup' | 'call' | 'repeat'>,
   resultBits: (bits: number) => number,
   mostBits = Infinity,
 ): Binary {
@@ -51,6 +51,12 @@ export const isZero = (a: Word): Word => equal(a, zeros(bitsOf(a)));
 export const bitAt = (a: Word, index: number): Word => slice(a, index, index + 1);
 export const topBit = (a: Word): Word => slice(a, bitsOf(a) - 1);
 export const countOnes = (a: Word): Word => apply({ kind: 'countOnes' }, a, bitLength(bitsOf(a)));
+
+/** `table` has the wires of every entry in a row. */
+export function lookUp(index: Word, table: Uint8Array): Word {
+  const entryBits = table.length / 2 ** bitsOf(index);
+  return apply({ kind: 'lookup', entryBits, wires: table }, index, entryBits);
+}
 
 /** `a` if the condition holds, and zeros otherwise. */
 export function mask(condition: Word, a: Word): Word {

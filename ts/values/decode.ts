@@ -22,7 +22,9 @@ export function decode(type: ValueType, wires: Uint8Array): OutputValue {
     case 'struct':
       return decodeFields(fieldsOf(type), wires);
     case 'array': {
-      const { bits } = type.element;
+      const { bits, kind } = type.element;
+      // A view for each of a million elements would take longer than their gates.
+      if (kind === 'bool') return new Array<boolean>(type.length).fill(false).map((_, index) => wires[index] === 1);
       return Array.from({ length: type.length }, (_, index) =>
         decode(type.element, wires.subarray(index * bits, (index + 1) * bits)),
       );

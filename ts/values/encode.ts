@@ -147,9 +147,12 @@ function encodeArray(type: ArrayType, value: unknown, wires: Uint8Array): void {
   const isList = Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
   const elements = isList ? (value as ArrayLike<unknown>) : undefined;
   if (elements?.length !== type.length) throw new Misfit(type, `it must be an array of ${type.length} elements`);
-  const { bits } = type.element;
+  const { bits, kind } = type.element;
   for (let index = 0; index < type.length; index++) {
-    encodePart(index, type.element, elements[index], wires.subarray(index * bits, (index + 1) * bits));
+    const element = elements[index];
+    // A view for each of a million bools would take longer than their gates.
+    if (kind === 'bool' && typeof element === 'boolean') wires[index] = Number(element);
+    else encodePart(index, type.element, element, wires.subarray(index * bits, (index + 1) * bits));
   }
 }
 

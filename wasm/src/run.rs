@@ -34,7 +34,7 @@ impl Computation {
     pub fn new(
         protocol: &str,
         circuit: &[u8],
-        statistical_security: u32,
+        settings: JsValue,
         reveal: JsValue,
         public: Option<Vec<u8>>,
     ) -> Result<Self, JsValue> {
@@ -42,11 +42,21 @@ impl Computation {
         if let Some(public) = public {
             circuit = circuit.with_public_input(to_bits(public)).map_err(throw)?;
         }
-        protocols::Computation::new(protocol, circuit, statistical_security, from_js(reveal)?).map(Self).map_err(throw)
+        protocols::Computation::with_settings(protocol, circuit, &from_js(settings)?, from_js(reveal)?)
+            .map(Self)
+            .map_err(throw)
+    }
+
+    pub fn part(&self, part: JsValue) -> Result<Self, JsValue> {
+        self.0.part(from_js(part)?).map(Self).map_err(throw)
     }
 
     pub fn transfer(terms: JsValue) -> Result<Self, JsValue> {
         protocols::Computation::transfer(from_js(terms)?).map(Self).map_err(throw)
+    }
+
+    pub fn triples(terms: JsValue) -> Result<Self, JsValue> {
+        protocols::Computation::triples(from_js(terms)?).map(Self).map_err(throw)
     }
 
     pub fn plan(&self) -> Result<JsValue, JsValue> {

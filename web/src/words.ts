@@ -1,5 +1,5 @@
 // Names and quantities as the page writes them.
-import type { Party } from 'cutchoose';
+import type { Party, ProtocolInfo } from 'cutchoose';
 
 export const NAMES: Record<Party, string> = { alice: 'Alice', bob: 'Bob' };
 
@@ -22,4 +22,9 @@ export function formatTime(ms: number): string {
 
 export function formatOdds(probability: number): string {
   return `1 in ${new Intl.NumberFormat('en', { notation: 'compact', compactDisplay: 'long' }).format(1 / probability)}`;
+}
+
+/** Its id, with a warning if it does not resist a cheater. */
+export function labelOf({ id, security }: ProtocolInfo): string {
+  return security === 'semi-honest' ? `${id} (semi-honest)` : id;
 }

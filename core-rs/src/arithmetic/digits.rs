@@ -6,11 +6,11 @@
 
 use subtle::{ConditionallySelectable, ConstantTimeEq};
 
-use super::packing::{Packer, Unpacker};
 use super::pipeline::Pipeline;
 use super::{Triple, Triples, random, reduce};
 use crate::link::cost::{self, Cost};
 use crate::link::{Link, Message};
+use crate::primitives::packing::{Packer, Unpacker};
 use crate::primitives::{Domain, Prg, Secret, Seed};
 use crate::{Party, Result};
 

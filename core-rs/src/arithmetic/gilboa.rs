@@ -11,13 +11,13 @@
 
 use super::Triple;
 use super::digits::{Digits, Multiplication, PAD_BYTES};
-use super::packing::Packer;
 use super::pipeline::{Layout, Pipeline};
 use crate::link::Bytes;
 use crate::link::cost::Cost;
 use crate::ot::SemiHonest;
 use crate::ot::extension::{Extent, Receiver, Sender};
 use crate::primitives::Secret;
+use crate::primitives::packing::Packer;
 use crate::{Party, Result};
 
 pub use super::ROUNDS;

@@ -3,16 +3,17 @@
 //! Each party draws its shares of a and b, and multiplies them. What is left of c are the two products of one party's
 //! share with the other's, and the methods differ only in how they share those.
 
+pub mod bits;
 mod digits;
 pub mod gilboa;
 pub mod homomorphic;
 pub mod kk13;
-mod packing;
 mod pipeline;
 mod queue;
 
 pub use pipeline::ROUNDS;
 
+use crate::primitives::packing::reduce;
 use crate::primitives::{Prg, Secret};
 
 /// One party's shares, below 2^bits. Summed over both parties and modulo 2^bits, a · b = c.
@@ -30,11 +31,6 @@ impl Triple {
     fn new(bits: u32, a: u64, b: u64, cross_terms: u64) -> Self {
         Self { a, b, c: reduce(a.wrapping_mul(b).wrapping_add(cross_terms), bits) }
     }
-}
-
-/// `bits` is from 1 to 64.
-fn reduce(value: u64, bits: u32) -> u64 {
-    value & u64::MAX >> (64 - bits)
 }
 
 fn random(prg: &mut Prg, bits: u32) -> u64 {

@@ -11,7 +11,8 @@ use super::{Triple, Triples};
 use crate::link::{Link, MAX_JOBS_AHEAD, Message};
 use crate::{Party, Result};
 
-/// What the making of any number of triples adds to each party's count of rounds.
+/// What the making of any number of triples adds to each party's count of rounds. As with any stream, the waits that
+/// only flow control causes, here after each [`LEAD`] batches, are not counted.
 pub const ROUNDS: u32 = 2;
 
 const QUERY: &str = "triple queries";

@@ -1,7 +1,7 @@
 //! A netlist made ready to run: gates sorted into levels, and wires packed into reusable slots.
 
-use std::ops::Range;
-
+use super::kind::{Joint, Kind};
+use super::levels::{self, Level};
 use super::netlist::{FIRST_INPUT, Netlist};
 
 /// A gate, by the slots that it reads and writes.
@@ -19,24 +19,25 @@ impl Gate {
     }
 }
 
-/// XOR gates to run in order, then AND gates none of which needs another's result.
-pub(super) struct Level {
-    pub xors: Range<usize>,
-    pub ands: Range<usize>,
-}
-
 /// Runs in a frame of `slots` slots, which starts with the two constants and then the inputs.
 pub(super) struct GateBlock {
     pub gates: Vec<Gate>,
     pub levels: Vec<Level>,
     pub outputs: Vec<u32>,
     pub slots: usize,
+    /// Its joint gates of every kind.
     pub and_gates: usize,
+    pub and_level_count: usize,
+    /// The kind of each gate, and the count of each joint kind in each level. A block of XORs and ANDs has neither.
+    pub kinds: Vec<Kind>,
+    counts: Vec<Vec<(Joint, usize)>>,
 }
 
 impl GateBlock {
     pub fn new(netlist: &Netlist) -> Self {
-        let (order, levels) = sort_into_levels(netlist);
+        let (order, levels) = levels::sort(netlist);
+        let (kinds, counts) =
+            if netlist.is_plain() { Default::default() } else { survey_kinds(netlist, &order, &levels) };
         let first_gate = netlist.first_gate();
 
         // Constants and outputs get one read that never happens, which keeps their slots.
@@ -71,7 +72,13 @@ impl GateBlock {
 
         let outputs = netlist.outputs.iter().map(|&wire| slot_of[wire as usize]).collect();
         let and_gates = levels.iter().map(|level| level.ands.len()).sum();
-        Self { gates, levels, outputs, slots, and_gates }
+        let and_level_count = levels.iter().filter(|level| !level.ands.is_empty()).count();
+        Self { gates, levels, outputs, slots, and_gates, and_level_count, kinds, counts }
+    }
+
+    pub fn joint_kinds(&self, level: usize) -> impl Iterator<Item = (Joint, usize)> {
+        let plain = self.counts.is_empty().then(|| (Joint::And, self.levels[level].ands.len()));
+        self.counts.get(level).map_or(&[][..], |counts| counts).iter().copied().chain(plain)
     }
 
     /// How many AND gates each level has, where it has any.
@@ -80,32 +87,10 @@ impl GateBlock {
     }
 }
 
-/// Orders the gates so that each runs at the earliest level that it can.
-fn sort_into_levels(netlist: &Netlist) -> (Vec<u32>, Vec<Level>) {
-    // Level d has two stages: 2d for its XORs and 2d + 1 for its ANDs.
-    let mut depth = vec![0_u32; netlist.first_gate()];
-    let mut stages = Vec::with_capacity(netlist.nodes.len());
-    for node in &netlist.nodes {
-        let [a, b] = node.operands();
-        let level = depth[a as usize].max(depth[b as usize]);
-        depth.push(level + u32::from(node.is_and()));
-        stages.push(2 * level + u32::from(node.is_and()));
-    }
-
-    // A counting sort, which keeps the XORs of a level in an order that works.
-    let level_count = stages.iter().max().map_or(0, |last| *last as usize / 2 + 1);
-    let mut starts = vec![0; 2 * level_count + 1];
-    for &stage in &stages {
-        starts[stage as usize + 1] += 1;
-    }
-    for stage in 1..starts.len() {
-        starts[stage] += starts[stage - 1];
-    }
-    let levels = starts.windows(3).step_by(2).map(|at| Level { xors: at[0]..at[1], ands: at[1]..at[2] }).collect();
-    let mut order = vec![0; stages.len()];
-    for (index, stage) in (0..).zip(stages) {
-        order[starts[stage as usize]] = index;
-        starts[stage as usize] += 1;
-    }
-    (order, levels)
+fn survey_kinds(netlist: &Netlist, order: &[u32], levels: &[Level]) -> (Vec<Kind>, Vec<Vec<(Joint, usize)>>) {
+    let kinds: Vec<_> = order.iter().map(|&index| netlist.nodes[index as usize].kind()).collect();
+    let count = |run: &[Kind]| if let Kind::Joint(kind) = run[0] { Some((kind, run.len())) } else { None };
+    let counts = levels.iter().map(|level| kinds[level.ands.clone()].chunk_by(Kind::eq).filter_map(count).collect());
+    let counts = counts.collect();
+    (kinds, counts)
 }

@@ -5,7 +5,10 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use rustc_hash::FxHashMap;
 
+use super::kind::Kind;
+use super::mixer::Mixer;
 use super::netlist::{FIRST_INPUT, Netlist, Node, ONE, ZERO};
+use crate::ON_DEMAND;
 
 /// Records the gates that `^`, `&`, `|` and `!` on its wires stand for. A gate whose result is known is left out.
 ///
@@ -19,6 +22,7 @@ pub struct Builder {
     nodes: RefCell<Vec<Node>>,
     /// The wire of each gate so far, if no gate is to be made twice.
     made: Option<RefCell<FxHashMap<Node, u32>>>,
+    mixer: Option<Mixer>,
 }
 
 impl Builder {
@@ -29,15 +33,20 @@ impl Builder {
     }
 
     /// Like [`Self::build`], but with no gate that repeats or undoes another, and none that no output needs.
-    pub(super) fn optimise(inputs: usize, outputs: &mut Generator) -> Netlist {
-        let builder = Self { made: Some(RefCell::default()), ..Self::new(inputs) };
+    /// It gives the `mixer` back, which knows the wires by the numbers that they had in `outputs`.
+    pub(super) fn optimise(inputs: usize, mixer: Option<Mixer>, outputs: &mut Generator) -> (Netlist, Option<Mixer>) {
+        let builder = Self { made: Some(RefCell::default()), mixer, ..Self::new(inputs) };
         let mut netlist = builder.finish(&outputs(&builder, &builder.input_wires()));
         netlist.prune();
-        netlist
+        (netlist, builder.mixer)
     }
 
     pub(super) fn new(inputs: usize) -> Self {
-        Self { inputs, nodes: RefCell::default(), made: None }
+        Self { inputs, nodes: RefCell::default(), made: None, mixer: None }
+    }
+
+    pub(super) fn mixer(&self) -> Option<&Mixer> {
+        self.mixer.as_ref().filter(|_| ON_DEMAND)
     }
 
     pub fn constant(&self, bit: bool) -> Wire<'_> {
@@ -65,21 +74,33 @@ impl Builder {
     }
 
     fn push(&self, node: Node) -> Wire<'_> {
-        let append = |node| {
+        self.mixer().map_or_else(|| self.intern(node), |mixer| mixer.gate(self, node))
+    }
+
+    pub(super) fn special(&self, kind: Kind, a: Wire, b: Wire) -> Wire<'_> {
+        self.once(Node::Special(kind, a.id, b.id))
+    }
+
+    fn once(&self, node: Node) -> Wire<'_> {
+        let append = || {
             self.nodes.borrow_mut().push(node);
             self.input(self.inputs + self.gate_count() - 1).id
         };
-        let Some(made) = &self.made else { return self.wire(append(node)) };
+        self.wire(self.made.as_ref().map_or_else(append, |made| *made.borrow_mut().entry(node).or_insert_with(append)))
+    }
 
+    /// An XOR or AND gate on its operands as they are.
+    pub(super) fn intern(&self, node: Node) -> Wire<'_> {
+        if self.made.is_none() {
+            return self.once(node);
+        }
         let [a, b] = node.operands();
         let (later, earlier) = (a.max(b), a.min(b));
         match (node.is_and(), self.difference(later, earlier)) {
             (false, Some(difference)) => self.wire(difference),
             (true, Some(ONE)) => self.constant(false),
-            (is_and, _) => {
-                let node = if is_and { Node::And(later, earlier) } else { Node::Xor(later, earlier) };
-                self.wire(*made.borrow_mut().entry(node).or_insert_with(|| append(node)))
-            }
+            (true, _) => self.once(Node::And(later, earlier)),
+            (false, None) => self.once(Node::Xor(later, earlier)),
         }
     }
 
@@ -98,8 +119,14 @@ pub(super) type Generator<'g> = dyn for<'a> FnMut(&'a Builder, &[Wire<'a>]) -> V
 /// One bit of a circuit under construction.
 #[derive(Clone, Copy)]
 pub struct Wire<'a> {
-    builder: &'a Builder,
+    pub(super) builder: &'a Builder,
     pub(super) id: u32,
+}
+
+impl Wire<'_> {
+    pub(super) fn is_constant(self) -> bool {
+        self.id < FIRST_INPUT
+    }
 }
 
 impl BitXor for Wire<'_> {

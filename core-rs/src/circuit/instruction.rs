@@ -9,6 +9,14 @@ pub(super) enum Instruction {
         arguments: Word,
         result: Span,
     },
+    /// As many calls as there are `lanes`. The arguments are arrays with an element for each, and then what all share.
+    Map {
+        block: usize,
+        lanes: usize,
+        element_bits: Vec<usize>,
+        arguments: Word,
+        result: Span,
+    },
     /// Each end moves on by its stride with every turn of the innermost loop.
     Copy {
         from: Word,
@@ -28,9 +36,20 @@ pub(super) enum Instruction {
 }
 
 impl Instruction {
+    /// The block that it calls, and in how many lanes.
+    pub fn call(&self) -> Option<(usize, usize)> {
+        match *self {
+            Self::Call { block, .. } => Some((block, 1)),
+            Self::Map { block, lanes, .. } => Some((block, lanes)),
+            _ => None,
+        }
+    }
+
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
         let (read, written): (&mut [Span], _) = match self {
-            Self::Call { arguments: from, result: to, .. } | Self::Copy { from, to, .. } => (&mut from.spans, Some(to)),
+            Self::Call { arguments: from, result: to, .. }
+            | Self::Map { arguments: from, result: to, .. }
+            | Self::Copy { from, to, .. } => (&mut from.spans, Some(to)),
             Self::Count { to } => (&mut [], Some(to)),
             Self::Loop { .. } => (&mut [], None),
         };
@@ -40,7 +59,7 @@ impl Instruction {
     /// What it reads in this `turn`.
     pub fn reads(&self, turn: usize) -> impl Iterator<Item = Span> {
         let (spans, stride): (&[Span], _) = match self {
-            Self::Call { arguments, .. } => (&arguments.spans, 0),
+            Self::Call { arguments, .. } | Self::Map { arguments, .. } => (&arguments.spans, 0),
             Self::Copy { from, from_stride, .. } => (&from.spans, *from_stride),
             Self::Count { .. } | Self::Loop { .. } => (&[], 0),
         };

@@ -3,16 +3,21 @@
 //! - A [`Circuit`] is what users hold and what its id hashes: a typed interface and a list of word-level operations.
 //! - A [`Schedule`] is a circuit lowered to calls of levelled blocks of gates, and loops of them. A block is stored
 //!   once however often it is called, and a wire's slot is reused after its last read.
-//! - A [`Walk`] runs a schedule on any kind of wire, a few AND gates at a time. It is all that protocols see, so
-//!   their memory follows a circuit's width and not its length.
+//! - A [`Walk`] runs a schedule on any kind of wire, a few AND gates at a time. Protocols see no more, so
+//!   their memory follows a circuit's width and not its length. [`Layers`] does the same a whole level at a time.
 
 mod block;
 mod builder;
 pub mod builtins;
 mod clear;
+mod form;
 pub mod formats;
 mod instruction;
+mod kind;
+mod layers;
+mod levels;
 mod lower;
+mod mixer;
 mod model;
 mod netlist;
 mod operation;
@@ -25,7 +30,10 @@ pub use block::Gate;
 pub use builder::{Builder, Wire};
 pub use clear::Stats;
 pub(crate) use clear::require_bits;
+pub use kind::{Joint, Local, Sharing, Table};
+pub use layers::{Held, Layer, Layers, Stretch};
 pub use lower::field::FIELD_BITS;
+pub use lower::{Goal, Target};
 pub use model::{Circuit, Input, MAX_INPUT_BITS, Output, ValueType};
 pub use netlist::Netlist;
 pub use operation::{Loop, Operation};

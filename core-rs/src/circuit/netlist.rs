@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::kind::{Joint, Kind, Local};
+use crate::ON_DEMAND;
+
 pub(super) const ZERO: u32 = 0;
 pub(super) const ONE: u32 = 1;
 pub(super) const FIRST_INPUT: u32 = 2;
@@ -11,12 +14,23 @@ pub(super) const FIRST_INPUT: u32 = 2;
 pub(super) enum Node {
     Xor(u32, u32),
     And(u32, u32),
+    /// Only lowering makes these, so no circuit has them.
+    #[serde(skip)]
+    Special(Kind, u32, u32),
 }
 
 impl Node {
     pub fn operands(self) -> [u32; 2] {
-        let (Self::Xor(a, b) | Self::And(a, b)) = self;
+        let (Self::Xor(a, b) | Self::And(a, b) | Self::Special(_, a, b)) = self;
         [a, b]
+    }
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Xor(..) => Kind::Local(Local::Xor),
+            Self::And(..) => Kind::Joint(Joint::And),
+            Self::Special(kind, ..) => kind,
+        }
     }
 
     pub fn is_and(self) -> bool {
@@ -36,6 +50,11 @@ impl Netlist {
     /// The wire that the first gate sets.
     pub(super) fn first_gate(&self) -> usize {
         FIRST_INPUT as usize + self.inputs
+    }
+
+    /// Whether it has only XOR and AND gates.
+    pub(super) fn is_plain(&self) -> bool {
+        !ON_DEMAND || !self.nodes.iter().any(|node| matches!(node, Node::Special(..)))
     }
 
     /// Renames the inputs: what was input `i` becomes input `position[i]`.
@@ -68,7 +87,7 @@ impl Netlist {
 
     fn rename(&mut self, name_of: impl Fn(u32) -> u32) {
         let rename = |wire: &mut u32| *wire = name_of(*wire);
-        for Node::Xor(a, b) | Node::And(a, b) in &mut self.nodes {
+        for Node::Xor(a, b) | Node::And(a, b) | Node::Special(_, a, b) in &mut self.nodes {
             rename(a);
             rename(b);
         }

@@ -1,11 +1,11 @@
 //! What one step of a circuit computes.
 //!
-//! Ids hash the encoding of these types, and `ts/define/encode.ts` writes it. So new variants go at the end, and fields
+//! Ids hash the encoding of these types, and `ts/trace/encode.ts` writes it. So new variants go at the end, and fields
 //! never move.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Circuit, Netlist};
+use super::{Circuit, Netlist, Sharing, Word};
 
 /// The operands are joined into one word. Those of a binary operation are equally wide, and unsigned.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +43,10 @@ pub enum Operation {
     /// The outputs of this one of the circuit's callees, whoever they are for.
     Call(usize),
     Repeat(Loop),
+    /// The entry at the operand, of at most eight bits, in a table. Its entries have so many bits, and are packed in a row.
+    Lookup(usize, Vec<u8>),
+    /// The same operation. A protocol that has this sharing computes it there.
+    Pinned(Sharing, Box<Operation>),
 }
 
 /// Calls a body `turns` times.
@@ -66,6 +70,17 @@ impl Loop {
     pub fn counter_bits(&self) -> usize {
         bit_length(self.turns - 1)
     }
+
+    /// The part of the operand after the state: each array with the width of its elements, and the rest.
+    pub(super) fn split_arrays(&self, operand: &Word) -> (Vec<(Word, usize)>, Word) {
+        let mut rest = operand.split_at(self.state_bits).1;
+        let arrays = self.element_bits.iter().map(|&bits| {
+            let array;
+            (array, rest) = rest.split_at(bits * self.turns);
+            (array, bits)
+        });
+        (arrays.collect(), rest)
+    }
 }
 
 pub(super) fn bit_length(number: usize) -> usize {
@@ -82,7 +97,8 @@ impl Operation {
             Self::Add => operand_bits / 2 + 1,
             Self::Multiply | Self::Divide => operand_bits,
             Self::GreaterThan | Self::Equal => 1,
-            Self::PolynomialHash(bits) | Self::Constant(bits, _) => *bits,
+            Self::PolynomialHash(bits) | Self::Constant(bits, _) | Self::Lookup(bits, _) => *bits,
+            Self::Pinned(_, operation) => operation.result_bits(operand_bits, callees),
             Self::Mask => operand_bits - 1,
             Self::CountOnes => bit_length(operand_bits),
             Self::Call(callee) => callees[*callee].output_bits(),

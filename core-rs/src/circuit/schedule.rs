@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::Word;
 use super::block::GateBlock;
 use super::instruction::{Cursor, Instruction};
+use super::kind::Table;
 use super::word::{CONSTANTS, Span};
 use crate::{Error, PerParty, Result};
 
@@ -31,6 +33,13 @@ pub(super) struct Draft {
     pub values: Vec<(usize, usize)>,
 }
 
+impl Draft {
+    /// How many instructions and values it has.
+    pub fn mark(&self) -> (usize, usize) {
+        (self.instructions.len(), self.values.len())
+    }
+}
+
 pub struct Schedule {
     pub(super) blocks: Vec<GateBlock>,
     pub(super) instructions: Vec<Instruction>,
@@ -38,14 +47,20 @@ pub struct Schedule {
     /// What the store starts with: the constants, and then the public input.
     pub(super) known: Vec<bool>,
     pub(super) store_slots: usize,
-    /// How often each block runs.
-    uses: Vec<u64>,
+    /// How often each instruction runs.
+    pub(super) repeats: Vec<u64>,
+    /// Those of its look-up gates.
+    pub tables: Vec<Table>,
+    /// In a mixed circuit, which digit of a number each output wire is, if any. A number's digits come in order from 0.
+    pub output_digits: Vec<Option<u8>>,
+    /// The slots of the public input.
+    pub(super) public: Range<usize>,
     input_bits: PerParty<usize>,
 }
 
 impl Schedule {
     pub(super) fn new(mut draft: Draft, public: &[bool], mut outputs: Word) -> Result<Self> {
-        let (last_uses, uses) = survey(&mut draft, &outputs)?;
+        let (last_uses, repeats) = survey(&mut draft, &outputs)?;
         let (starts, store_slots) = place(&draft, &last_uses)?;
         for span in draft.instructions.iter_mut().flat_map(Instruction::spans_mut).chain(&mut outputs.spans) {
             if span.value >= PUBLIC {
@@ -54,11 +69,29 @@ impl Schedule {
         }
         let Draft { blocks, instructions, constants, values } = draft;
         let input_bits = PerParty::from_fn(|party| values[INPUT_VALUES[party]].0);
-        Ok(Self { blocks, instructions, outputs, known: [&constants, public].concat(), store_slots, uses, input_bits })
+        let (known, public) = ([&constants, public].concat(), starts[PUBLIC]..starts[PUBLIC] + values[PUBLIC].0);
+        let (tables, output_digits) = Default::default();
+        Ok(Self {
+            blocks,
+            instructions,
+            outputs,
+            known,
+            store_slots,
+            repeats,
+            tables,
+            output_digits,
+            public,
+            input_bits,
+        })
     }
 
     pub fn input_bits(&self) -> PerParty<usize> {
         self.input_bits
+    }
+
+    /// The public input, or zeros if it is not known yet.
+    pub fn public_input(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.public.clone().map(|slot| self.known.get(slot) == Some(&true))
     }
 
     pub fn output_bits(&self) -> usize {
@@ -66,11 +99,11 @@ impl Schedule {
     }
 
     pub fn gates(&self) -> u64 {
-        self.total(|block| block.gates.len())
+        self.total(|block, lanes| block.gates.len() as u64 * lanes)
     }
 
     pub fn and_gates(&self) -> u64 {
-        self.total(|block| block.and_gates)
+        self.total(|block, lanes| block.and_gates as u64 * lanes)
     }
 
     /// How many AND gates each level of a walk has, where it has any.
@@ -81,7 +114,7 @@ impl Schedule {
     }
 
     pub fn and_level_count(&self) -> u64 {
-        self.total(|block| block.and_levels().count())
+        self.total(|block, _| block.and_level_count as u64)
     }
 
     /// How many wires a walk holds at once.
@@ -96,33 +129,41 @@ impl Schedule {
     }
 
     pub(super) fn block_of(&self, instruction: &Instruction) -> Option<&GateBlock> {
-        if let Instruction::Call { block, .. } = instruction { Some(&self.blocks[*block]) } else { None }
+        instruction.call().map(|(block, _)| &self.blocks[block])
     }
 
     pub(super) fn frame_slots(&self) -> usize {
-        self.blocks.iter().map(|block| block.slots).max().unwrap_or(2)
+        let calls = self.instructions.iter().filter_map(Instruction::call);
+        calls.map(|(block, lanes)| self.blocks[block].slots * lanes).max().unwrap_or(2)
     }
 
-    fn total(&self, of_block: fn(&GateBlock) -> usize) -> u64 {
-        self.blocks.iter().zip(&self.uses).map(|(block, uses)| of_block(block) as u64 * uses).sum()
+    /// `of_call` takes a block and its lanes.
+    fn total(&self, of_call: fn(&GateBlock, u64) -> u64) -> u64 {
+        self.calls().map(|(block, lanes, runs)| of_call(block, lanes as u64) * runs).sum()
+    }
+
+    /// The block of each call, its lanes, and how often it runs.
+    pub(super) fn calls(&self) -> impl Iterator<Item = (&GateBlock, usize, u64)> {
+        let steps = self.instructions.iter().zip(&self.repeats);
+        steps.filter_map(|(step, &runs)| step.call().map(|(block, lanes)| (&self.blocks[block], lanes, runs)))
     }
 }
 
-/// The last instruction that needs each value, and how often each block runs.
+/// The last instruction that needs each value, and how often each instruction runs.
 fn survey(Draft { blocks, instructions, values, .. }: &mut Draft, outputs: &Word) -> Result<(Vec<usize>, Vec<u64>)> {
     let mut last_uses: Vec<_> = values.iter().map(|&(_, born)| born).collect();
-    let (mut uses, mut work) = (vec![0_u64; blocks.len()], 0_u64);
+    let (mut repeats, mut work) = (Vec::with_capacity(instructions.len()), 0_u64);
     // Each with its first and last instruction, and how often its body runs in all.
     let mut loops: Vec<(usize, usize, u64)> = Vec::new();
     for (index, instruction) in instructions.iter_mut().enumerate() {
         loops.retain(|&(_, last, _)| index <= last);
         let runs = loops.last().map_or(1, |&(.., runs)| runs);
+        repeats.push(runs);
         let mut work_of_one = 1;
         if let Instruction::Loop { turns, end } = *instruction {
             loops.push((index, end - 1, runs.saturating_mul(turns as u64)));
-        } else if let Instruction::Call { block, .. } = *instruction {
-            uses[block] = uses[block].saturating_add(runs);
-            work_of_one += blocks[block].gates.len() as u64;
+        } else if let Some((block, lanes)) = instruction.call() {
+            work_of_one += blocks[block].gates.len() as u64 * lanes as u64;
         }
         for span in instruction.spans_mut() {
             // A value from before a loop is needed again in its next turn.
@@ -136,7 +177,7 @@ fn survey(Draft { blocks, instructions, values, .. }: &mut Draft, outputs: &Word
         return Err(Error::LimitExceeded("A circuit is limited to 2^36 gates, with the bits that its loops move counted as gates. Split the computation.".into()));
     }
     outputs.spans.iter().for_each(|span| last_uses[span.value] = usize::MAX);
-    Ok((last_uses, uses))
+    Ok((last_uses, repeats))
 }
 
 /// Where each value starts in the store, and its size. Where it can, a value takes the place of one that is done with.

@@ -15,13 +15,13 @@ use crate::primitives::Erase;
 const ALICE: usize = INPUT_VALUES.alice;
 
 pub struct Walk<'a, W> {
-    schedule: &'a Schedule,
-    cursor: Cursor<'a>,
+    pub(super) schedule: &'a Schedule,
+    pub(super) cursor: Cursor<'a>,
     /// The store and the two inputs.
-    values: [Vec<W>; 3],
+    pub(super) values: [Vec<W>; 3],
     /// How many of Alice's wires have been let go.
     dropped: usize,
-    frame: Vec<W>,
+    pub(super) frame: Vec<W>,
     /// The current block, the place of its result, and its next level.
     call: Option<(&'a GateBlock, usize, usize)>,
     /// What is left of the level before that.
@@ -45,6 +45,11 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
         frame[1] = constants[1];
         let cursor = Cursor::new(&schedule.instructions);
         Self { schedule, cursor, values: [store, alice, bob], dropped: 0, frame, call: None, ands: &[] }
+    }
+
+    /// Puts other wires in place of the public input, which would otherwise be made of the constants.
+    pub fn set_public(&mut self, wires: impl Iterator<Item = W>) {
+        self.values[STORE][self.schedule.public.clone()].iter_mut().zip(wires).for_each(|(slot, wire)| *slot = wire);
     }
 
     /// Lets go of Alice's wires before `window`, and says which of it are still to be given to [`Self::feed`].
@@ -102,6 +107,10 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
                 slots[gate.output as usize] = and(slots[gate.left as usize], slots[gate.right as usize]);
             }
         }
+        self.outputs()
+    }
+
+    pub(super) fn outputs(&self) -> Vec<W> {
         let mut outputs = Vec::with_capacity(self.schedule.output_bits());
         for &span in &self.schedule.outputs.spans {
             outputs.extend_from_slice(&self.values[span.value][self.held(span)]);
@@ -122,30 +131,39 @@ impl<'a, W: Copy + BitXor<Output = W>> Walk<'a, W> {
             }
         }
         let (instruction, turn) = self.cursor.next()?;
-        let mut slot = match *instruction {
-            Instruction::Call { block, result, .. } => {
-                self.call = Some((&self.schedule.blocks[block], result.start, 0));
-                FIRST_INPUT as usize
+        if let Instruction::Call { block, result, .. } = *instruction {
+            self.call = Some((&self.schedule.blocks[block], result.start, 0));
+            let mut slot = FIRST_INPUT as usize;
+            for span in instruction.reads(turn) {
+                let from = self.held(span);
+                self.frame[slot..slot + span.len].copy_from_slice(&self.values[span.value][from]);
+                slot += span.len;
             }
-            Instruction::Copy { to, to_stride, .. } => to.start + turn * to_stride,
-            Instruction::Count { to } => {
-                to.range().enumerate().for_each(|(bit, slot)| self.values[STORE][slot] = self.frame[turn >> bit & 1]);
-                return Some(());
-            }
-            Instruction::Loop { .. } => return Some(()),
-        };
-        for span in instruction.reads(turn) {
-            let (from, to) = (self.held(span), slot..slot + span.len);
-            slot = to.end;
-            if self.call.is_some() {
-                self.frame[to].copy_from_slice(&self.values[span.value][from]);
-            } else if let Ok([store, input]) = self.values.get_disjoint_mut([STORE, span.value]) {
-                store[to].copy_from_slice(&input[from]);
-            } else {
-                self.values[STORE].copy_within(from, to.start);
-            }
+        } else {
+            self.move_wires(instruction, turn, [self.frame[0], self.frame[1]]);
         }
         Some(())
+    }
+
+    /// Runs an instruction that is no call.
+    pub(super) fn move_wires(&mut self, instruction: &Instruction, turn: usize, constants: [W; 2]) {
+        match *instruction {
+            Instruction::Copy { to, to_stride, .. } => {
+                let mut slot = to.start + turn * to_stride;
+                for span in instruction.reads(turn) {
+                    let from = self.held(span);
+                    match self.values.get_disjoint_mut([STORE, span.value]) {
+                        Ok([store, input]) => store[slot..slot + span.len].copy_from_slice(&input[from]),
+                        Err(_) => self.values[STORE].copy_within(from, slot),
+                    }
+                    slot += span.len;
+                }
+            }
+            Instruction::Count { to } => {
+                to.range().enumerate().for_each(|(bit, slot)| self.values[STORE][slot] = constants[turn >> bit & 1]);
+            }
+            _ => unreachable!("a cursor gives no loops, and a schedule with lanes is run by layers"),
+        }
     }
 
     fn held(&self, span: Span) -> Range<usize> {

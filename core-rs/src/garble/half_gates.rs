@@ -15,7 +15,7 @@ use crate::primitives::{Block, Domain, LANES, Sliced};
 /// The size of one garbled AND gate.
 pub const TABLE_BYTES: usize = 2 * Block::BYTES;
 
-const GATES_PER_KEY: u64 = 1 << 20;
+pub const GATES_PER_KEY: u64 = 1 << 20;
 /// It divides [`GATES_PER_KEY`], so a chunk has one key.
 pub const GATES_PER_CHUNK: u64 = 1 << 12;
 

@@ -6,9 +6,11 @@ mod batch;
 mod blueprint;
 mod family;
 mod half_gates;
+mod levels;
 pub mod single;
 pub mod translation;
 
 pub use blueprint::{Blueprint, LabelPairs};
 pub use family::{Evaluation, Family, Garbled};
 pub use half_gates::TABLE_BYTES;
+pub use levels::Levels;

@@ -19,6 +19,10 @@ impl Message {
         &self.bytes
     }
 
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     pub fn arrays<const N: usize>(&self) -> &[[u8; N]] {
         self.bytes.as_chunks().0
     }

@@ -81,6 +81,13 @@ impl Link {
         Prg::new(&self.domain, &self.randomness.borrow_mut().bytes())
     }
 
+    pub fn random_bytes(&self, length: usize) -> Bytes {
+        let (mut prg, mut bytes) = (self.prg(), Bytes::new(Vec::with_capacity(length + 16)));
+        (0..length.div_ceil(16)).for_each(|_| bytes.extend_from_slice(&prg.bytes::<16>()));
+        bytes.truncate(length);
+        bytes
+    }
+
     /// Starts the next phase of the protocol's plan.
     pub async fn phase(&self, name: &'static str) {
         self.channel.record(Event::Phase(name));

@@ -156,6 +156,10 @@ impl Oracle {
                     [*a, *b, *c, *d] = outputs[0].map(|block| block.to_halves()[0].to_le_bytes());
                     continue;
                 }
+                if let (1, [a, b, c, d]) = (length, &mut *pads) {
+                    [*a, *b, *c, *d] = outputs[0].map(|block| block.to_halves()[0] as u8);
+                    continue;
+                }
                 for (lane, pad) in pads.chunks_mut(length).enumerate() {
                     for (part, block) in
                         pad[start..].chunks_mut(Block::BYTES).zip(outputs.iter().map(|block| block[lane]))

@@ -7,6 +7,7 @@ pub mod bytes;
 pub mod group;
 mod hash;
 mod operations;
+pub mod packing;
 mod prg;
 mod secret;
 mod sliced;

@@ -1,19 +1,20 @@
 //! What the protocols on authenticated bits have in common.
 
 use super::Parameters;
+use super::staged::{Part, Shelf, StagedPlan, Stock};
 use crate::circuit::{Circuit, Schedule};
-use crate::link::cost::Cost;
+use crate::link::{Bytes, Link};
 use crate::ot::Malicious;
-use crate::primitives::Secret;
+use crate::primitives::bytes::unpack_bits;
+use crate::primitives::{Block, Secret};
 use crate::sharing::buckets::Buckets;
 use crate::sharing::triples::Order;
-use crate::{Audience, Party, secret_bits};
+use crate::sharing::{Authenticator, MacKey, Share, Shares};
+use crate::{Audience, Party, PerParty, Result, secret_bits};
 
-pub const BASE_TRANSFERS: &str = "base transfers";
-pub const INPUTS: &str = "inputs";
-pub const TRIPLES: &str = "triples";
-pub const EVALUATION: &str = "evaluation";
-pub const OUTPUT: &str = "output";
+pub use super::phases::*;
+
+pub const INPUT_MASKS: &str = "input masks";
 
 pub struct Terms {
     pub schedule: Schedule,
@@ -40,13 +41,35 @@ impl Terms {
         Order { triples: gates, bucket_size: self.buckets.size, bits: self.bits_per_gate * gates }
     }
 
-    pub fn triples_cost(&self) -> Cost {
-        self.buckets.cost(|gates| self.order(gates).cost(self.adversary))
+    /// The first steps of a set-up. It puts this party's Δ on the shelf, and gives shares of a mask for each input wire,
+    /// which the wire's owner alone knows.
+    pub async fn begin<'a>(&self, link: &'a Link, shelf: &Shelf<'_>) -> Result<(Authenticator<'a>, PerParty<Shares>)> {
+        // A failed check may give away a bit of Δ, and must end every use of it. Stored material is out of its reach.
+        if shelf.is_stored {
+            link.isolate();
+        }
+        link.phase(BASE_TRANSFERS).await;
+        let mut authenticator = Authenticator::open(link, self.adversary).await?;
+
+        link.phase(INPUT_MASKS).await;
+        let bits = self.schedule.input_bits();
+        let own = link.random_bytes(bits[link.me()].div_ceil(8));
+        let own = Secret::new(unpack_bits(&own).take(bits[link.me()]).collect::<Vec<_>>());
+        let masks = authenticator.inputs(&own, bits[link.peer()]).await?;
+        shelf.put_blocks(&[authenticator.key.delta()]).await;
+        Ok((authenticator, masks))
     }
 
-    pub fn parameters(&self) -> Parameters {
+    /// The plan of [`Self::begin`].
+    pub fn begin_plan(&self) -> StagedPlan {
         let Buckets { size, cheating_bound, .. } = self.buckets;
-        Parameters { bucket_size: Some(size), cheating_bound: Some(cheating_bound), ..Parameters::default() }
+        let parameters =
+            Parameters { bucket_size: Some(size), cheating_bound: Some(cheating_bound), ..Parameters::default() };
+        let mut plan = StagedPlan { parameters, ..StagedPlan::default() };
+        plan.add(Part::Setup, BASE_TRANSFERS, Authenticator::opening_cost(), 1);
+        plan.add(Part::Setup, INPUT_MASKS, Authenticator::cost(self.adversary, self.schedule.input_bits()), 1);
+        plan.store(|_| Block::BYTES);
+        plan
     }
 
     /// How many output wires `party` learns.
@@ -68,4 +91,23 @@ impl Terms {
         let batch = self.order(largest).memory() + gate_bytes * largest as u64;
         super::plan::memory(&self.schedule, wire_bytes * wires + batch)
     }
+}
+
+/// Takes what [`Terms::begin`] put.
+pub async fn take_key<'a>(link: &'a Link, stock: &mut Stock<'_>) -> Result<MacKey<'a>> {
+    Ok(MacKey::new(link, stock.take_blocks(1).await?[0], "online openings"))
+}
+
+pub const SHARE_BYTES: usize = 2 * Block::BYTES;
+
+/// `count` is how many there are.
+pub fn encode_shares(count: usize, shares: impl Iterator<Item = Share>) -> Bytes {
+    let mut bytes = Bytes::new(Vec::with_capacity(count * SHARE_BYTES));
+    shares.for_each(|Share { mac, key }| bytes.extend_from_slice([mac.to_bytes(), key.to_bytes()].as_flattened()));
+    bytes
+}
+
+pub async fn take_shares(stock: &mut Stock<'_>, count: usize) -> Result<Shares> {
+    let decode = |&[mac, key]: &[[u8; 16]; 2]| Share { mac: Block::from_bytes(mac), key: Block::from_bytes(key) };
+    Ok(Secret::new(stock.take(count * SHARE_BYTES).await?.as_chunks().0.as_chunks().0.iter().map(decode).collect()))
 }

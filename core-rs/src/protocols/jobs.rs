@@ -3,19 +3,14 @@
 use crate::link::Job;
 use crate::ot::{extension, one_of_n};
 use crate::tools::powers;
-use crate::{Error, Result};
+use crate::{Error, ON_DEMAND, Result};
 
-const JOBS: &[Job] = &[
-    extension::block::RECEIVING,
-    extension::block::SENDING,
-    one_of_n::block::RECEIVING,
-    one_of_n::block::SENDING,
-    powers::OF_ONE_BASE,
-    powers::OF_EACH_BASE,
-];
+const JOBS: &[Job] =
+    &[extension::block::RECEIVING, extension::block::SENDING, powers::OF_ONE_BASE, powers::OF_EACH_BASE];
+const ON_DEMAND_JOBS: &[Job] = if ON_DEMAND { &[one_of_n::block::RECEIVING, one_of_n::block::SENDING] } else { &[] };
 
 /// `input` is trusted: it comes from a run of this same program.
 pub fn run_job(name: &str, input: &[u8]) -> Result<Vec<u8>> {
-    let job = JOBS.iter().find(|job| job.name == name);
+    let job = JOBS.iter().chain(ON_DEMAND_JOBS).find(|job| job.name == name);
     Ok((job.ok_or_else(|| Error::InvalidInput(format!("No job is called “{name}”.")))?.run)(input))
 }

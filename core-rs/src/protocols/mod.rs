@@ -3,17 +3,25 @@
 //! The JavaScript catalogue is generated from [`PROTOCOLS`], so a new row reaches the API, the page, the command line
 //! and the benchmark by itself.
 
+mod aby;
 mod authenticated;
 pub mod cut_and_choose;
+mod engine;
+mod gmw;
 mod hke;
 mod jobs;
 mod l_2013;
 mod l_hke;
+mod layered;
 mod lp_2010;
+mod phases;
 mod plan;
 mod run;
+mod staged;
 mod tinyot;
+mod tinytables;
 pub mod transfer;
+pub mod triples;
 mod wrk_2017;
 mod yao;
 
@@ -21,14 +29,16 @@ use std::pin::Pin;
 
 use serde::Serialize;
 
+pub use engine::Settings;
 pub use jobs::run_job;
 pub use plan::{Parameters, PhasePlan, Plan};
 pub use run::{Computation, MAX_STATISTICAL_SECURITY, Run, Status};
+pub use staged::Part;
 
-use crate::circuit::Circuit;
 use crate::link::Link;
 use crate::{Error, Result};
 use cut_and_choose::one_sided;
+use engine::{Engine, Prepare};
 
 /// Not a constant, which would be compiled again, with every generic protocol, in each crate that names it.
 pub static PROTOCOLS: &[Protocol] = &[
@@ -38,7 +48,7 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::SemiHonest,
         proven: true,
         paper: "Yao 1986; Lindell and Pinkas 2009",
-        prepare: yao::prepare,
+        engine: Engine::main(Prepare::Whole(yao::prepare)),
     },
     Protocol {
         id: "lp-2010",
@@ -46,7 +56,7 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::Malicious,
         proven: true,
         paper: "Lindell and Pinkas 2010",
-        prepare: one_sided::prepare::<lp_2010::Lp2010>,
+        engine: Engine::main(Prepare::Whole(one_sided::prepare::<lp_2010::Lp2010>)),
     },
     Protocol {
         id: "l-2013",
@@ -54,7 +64,7 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::Malicious,
         proven: true,
         paper: "Lindell 2013",
-        prepare: one_sided::prepare::<l_2013::L2013>,
+        engine: Engine::main(Prepare::Whole(one_sided::prepare::<l_2013::L2013>)),
     },
     Protocol {
         id: "hke",
@@ -62,7 +72,7 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::Malicious,
         proven: true,
         paper: "Huang, Katz and Evans 2013",
-        prepare: hke::prepare,
+        engine: Engine::main(Prepare::Whole(hke::prepare)),
     },
     Protocol {
         id: "l-hke",
@@ -70,7 +80,7 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::Malicious,
         proven: false,
         paper: "Tutte 2015",
-        prepare: one_sided::prepare::<l_hke::LHke>,
+        engine: Engine::main(Prepare::Whole(one_sided::prepare::<l_hke::LHke>)),
     },
     Protocol {
         id: "wrk-2017",
@@ -78,7 +88,7 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::Malicious,
         proven: true,
         paper: "Wang, Ranellucci and Katz 2017",
-        prepare: wrk_2017::prepare,
+        engine: Engine::main(Prepare::InStages(wrk_2017::prepare)),
     },
     Protocol {
         id: "tinyot",
@@ -86,7 +96,31 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::Malicious,
         proven: true,
         paper: "Nielsen, Nordholt, Orlandi and Burra 2012",
-        prepare: tinyot::prepare,
+        engine: Engine::main(Prepare::InStages(tinyot::prepare)),
+    },
+    Protocol {
+        id: "gmw",
+        name: "Shared bits, a round for each level",
+        security: Security::SemiHonest,
+        proven: true,
+        paper: "Goldreich, Micali and Wigderson 1987",
+        engine: Engine::on_demand(Prepare::InStages(gmw::prepare)),
+    },
+    Protocol {
+        id: "tinytables",
+        name: "Scrambled tables, with a tiny online phase",
+        security: Security::SemiHonest,
+        proven: true,
+        paper: "Damgård, Nielsen, Nielsen and Ranellucci 2017",
+        engine: Engine::on_demand(Prepare::InStages(tinytables::prepare)),
+    },
+    Protocol {
+        id: "aby",
+        name: "Arithmetic, Boolean and Yao sharing, mixed",
+        security: Security::SemiHonest,
+        proven: true,
+        paper: "Demmler, Schneider and Zohner 2015",
+        engine: Engine::on_demand(Prepare::InStages(aby::prepare)),
     },
 ];
 
@@ -111,9 +145,7 @@ pub struct Protocol {
     /// Whether the protocol has a published proof of that security.
     pub proven: bool,
     pub paper: &'static str,
-    /// Takes the circuit and the statistical security in bits.
-    #[serde(skip)]
-    prepare: fn(Circuit, u32) -> Result<Box<dyn Prepared>>,
+    pub engine: Engine,
 }
 
 pub fn find(id: &str) -> Result<&'static Protocol> {
@@ -121,6 +153,18 @@ pub fn find(id: &str) -> Result<&'static Protocol> {
         .iter()
         .find(|protocol| protocol.id == id)
         .ok_or_else(|| Error::InvalidInput(format!("No protocol is called “{id}”.")))
+}
+
+/// So many AND gates take about as long as a round across a continent.
+const GATES_PER_ROUND: u64 = 1000;
+
+fn require_few_rounds(rounds: u64) -> Result<()> {
+    if rounds <= 1 << 24 {
+        return Ok(());
+    }
+    Err(Error::LimitExceeded(
+        "This protocol is limited to 2^24 rounds, one for each level of AND gates. Use wrk-2017 or yao.".into(),
+    ))
 }
 
 /// A party at work. It ends with the bits of the outputs that it learns, in order.

@@ -23,9 +23,11 @@ pub struct Plan {
     pub rounds: u32,
     /// An upper estimate for one party.
     pub memory_bytes: u64,
+    /// What each party's preprocessing gives, if the protocol has any.
+    pub material_bytes: Option<PerParty<u64>>,
 }
 
-/// What follows from the statistical security.
+/// What follows from the statistical security and the options.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Parameters {
@@ -41,6 +43,17 @@ pub struct Parameters {
     /// The probability that the best cheat with false circuits, or with leaky triples, succeeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheating_bound: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gates: Option<GateCounts>,
+}
+
+/// What a mixed circuit came to: its products, its AND gates in each sharing, and the bits that it converts.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct GateCounts {
+    pub arithmetic: u64,
+    pub boolean: u64,
+    pub yao: u64,
+    pub conversions: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -4,15 +4,20 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
+use super::engine::{Prepare, in_other_module};
+use super::staged::{Part, PartOf};
 use super::transfer::Transfer;
-use super::{Plan, Prepared, Role};
+use super::triples::Triples;
+use super::{Plan, Prepared, Role, Settings};
 use crate::circuit::{Circuit, require_bits};
 use crate::link::{Channel, Link, Mailbox};
 use crate::primitives::Secret;
-use crate::{Audience, Error, PerParty, Result};
+use crate::{Audience, Error, ON_DEMAND, PerParty, Result};
 
 /// More would only add to the cost, since the group and the labels give no more than this.
 pub const MAX_STATISTICAL_SECURITY: u32 = 128;
+/// Several copies of it are held at once.
+const MAX_MATERIAL_BYTES: u64 = 256 << 20;
 /// Half of what WebAssembly can address.
 const MAX_MEMORY_BYTES: u64 = 2 << 30;
 
@@ -24,23 +29,60 @@ fn require_security(bits: u32) -> Result<()> {
 }
 
 /// A circuit under a protocol, ready for either party's input.
+#[derive(Clone)]
 pub struct Computation {
     prepared: Rc<dyn Prepared>,
+    /// The same, if it has two stages.
+    staged: Option<Rc<PartOf>>,
     input_bits: PerParty<usize>,
 }
 
 impl Computation {
     pub fn new(protocol: &str, circuit: Circuit, statistical_security: u32, reveal: Audience) -> Result<Self> {
-        require_security(statistical_security)?;
-        let input_bits = circuit.input_bits();
-        let prepared = (super::find(protocol)?.prepare)(circuit.revealed_to(reveal)?, statistical_security)?;
-        Ok(Self { prepared: prepared.into(), input_bits })
+        Self::with_settings(protocol, circuit, &Settings { statistical_security, sharings: Vec::new() }, reveal)
+    }
+
+    pub fn with_settings(protocol: &str, circuit: Circuit, settings: &Settings, reveal: Audience) -> Result<Self> {
+        require_security(settings.statistical_security)?;
+        let (input_bits, circuit) = (circuit.input_bits(), circuit.revealed_to(reveal)?);
+        match super::find(protocol)?.engine.prepare()? {
+            Prepare::Whole(prepare) => {
+                Ok(Self { input_bits, ..Self::of(prepare(circuit, settings.statistical_security)?) })
+            }
+            Prepare::InStages(prepare) => {
+                let protocol = prepare(circuit, settings)?;
+                let whole =
+                    Rc::new(PartOf { plan: protocol.plan().into(), protocol: protocol.into(), part: Part::Whole });
+                Ok(Self { prepared: whole.clone(), staged: Some(whole), input_bits })
+            }
+        }
+    }
+
+    /// One part of a whole computation. The host takes what the set-up makes, and gives it to the online part.
+    pub fn part(&self, part: Part) -> Result<Self> {
+        let whole = match (&self.staged, part) {
+            (_, Part::Whole) => return Ok(self.clone()),
+            (Some(whole), _) => whole,
+            (None, _) => return Err(Error::InvalidInput("This protocol has no preprocessing.".into())),
+        };
+        let prepared = Rc::new(PartOf { protocol: whole.protocol.clone(), plan: whole.plan.clone(), part });
+        let input_bits = if part == Part::Setup { PerParty::default() } else { self.input_bits };
+        Ok(Self { prepared: prepared.clone(), staged: Some(prepared), input_bits })
     }
 
     /// Oblivious transfers in place of a circuit. They take no input bits, but what the host gives as they go.
     pub fn transfer(transfer: Transfer) -> Result<Self> {
         require_security(transfer.statistical_security)?;
-        Ok(Self { prepared: super::transfer::prepare(transfer)?.into(), input_bits: PerParty::default() })
+        if ON_DEMAND { super::transfer::prepare(transfer).map(Self::of) } else { Err(in_other_module()) }
+    }
+
+    /// Multiplication triples in place of a circuit. The host takes them as they are made.
+    pub fn triples(terms: Triples) -> Result<Self> {
+        if ON_DEMAND { super::triples::prepare(terms).map(Self::of) } else { Err(in_other_module()) }
+    }
+
+    fn of(prepared: Box<dyn Prepared>) -> Self {
+        Self { prepared: prepared.into(), staged: None, input_bits: PerParty::default() }
     }
 
     pub fn plan(&self) -> Plan {
@@ -49,6 +91,16 @@ impl Computation {
 
     /// Fails if a run would not fit in memory.
     pub fn require_room(&self) -> Result<()> {
+        let stored =
+            self.staged.as_ref().filter(|staged| staged.part != Part::Whole).map(|staged| staged.plan.material_bytes);
+        if let Some(PerParty { alice, bob }) = stored
+            && alice.max(bob) > MAX_MATERIAL_BYTES
+        {
+            return Err(Error::LimitExceeded(format!(
+                "This material would take {} MiB, and the limit is 256 MiB. Run without it, or split the computation.",
+                alice.max(bob) >> 20
+            )));
+        }
         let needed = self.plan().memory_bytes;
         if needed <= MAX_MEMORY_BYTES {
             return Ok(());

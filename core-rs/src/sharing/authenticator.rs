@@ -2,26 +2,26 @@
 
 use std::cell::RefCell;
 
-use super::Share;
+use super::{MacKey, Share};
 use crate::link::cost::Cost;
 use crate::link::{Bytes, Link};
 use crate::ot::Malicious;
 use crate::ot::extension::{self, Extent, Receiver, Sender};
 use crate::primitives::bytes::{pack_bits, unpack_bits};
-use crate::primitives::{Block, Domain, Secret};
-use crate::{Party, PerParty, Result};
+use crate::primitives::{Block, Secret};
+use crate::{PerParty, Result};
 
 pub type Shares = Secret<Vec<Share>>;
 
 pub struct Authenticator<'a> {
     sender: Sender<'a, Malicious>,
     receiver: Receiver<'a, Malicious>,
-    domains: usize,
+    pub key: MacKey<'a>,
 }
 
 impl<'a> Authenticator<'a> {
     pub fn new(sender: Sender<'a, Malicious>, receiver: Receiver<'a, Malicious>) -> Self {
-        Self { sender, receiver, domains: 0 }
+        Self { key: MacKey::new(sender.link(), sender.delta(), "authenticated bits"), sender, receiver }
     }
 
     /// With the connection's base transfers, or with new ones.
@@ -43,29 +43,9 @@ impl<'a> Authenticator<'a> {
         self.sender.link()
     }
 
-    /// This party's Δ, under which the peer's bits are authenticated.
-    pub fn delta(&self) -> Block {
-        self.sender.delta()
-    }
-
-    /// A share of the constant 1, which is all Alice's.
-    pub fn one(&self) -> Share {
-        match self.link().me() {
-            Party::Alice => Share { mac: Block::ONE, key: Block::ZERO },
-            Party::Bob => Share { mac: Block::ZERO, key: self.delta() ^ Block::ONE },
-        }
-    }
-
-    /// A domain that no other step of the run has. Both parties ask in the same order.
-    pub fn fresh_domain(&mut self) -> Domain {
-        self.domains += 1;
-        self.link().domain().purpose("authenticated bits").index(self.domains)
-    }
-
     /// Shares of `count` random bits, which neither party knows.
     pub async fn random(&mut self, count: usize) -> Result<Shares> {
-        let mut prg = self.link().prg();
-        let bits = Bytes::new((0..count.div_ceil(128)).flat_map(|_| prg.bytes::<16>()).collect());
+        let bits = self.link().random_bytes(count.div_ceil(8));
         let mut shares = Secret::new(vec![Share::default(); count]);
         self.authenticate(&bits, count, count, &mut shares, 0).await?;
         Ok(shares)

@@ -36,7 +36,7 @@ pub fn cost(count: usize) -> Cost {
 
 /// Turns each random [x, y, r] into [x, y, x·y]. It gives coins that were tossed after the triples were fixed.
 pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Share; 3]]) -> Result<Prg> {
-    let (link, delta, domain) = (authenticator.link(), authenticator.delta(), authenticator.fresh_domain());
+    let (link, delta, domain) = (authenticator.link(), authenticator.key.delta(), authenticator.key.fresh_domain());
     let [my_oracle, their_oracle] = [link.me(), link.peer()].map(|garbler| Oracle::new(&domain.party(garbler)));
 
     // As a garbler each party shares the peer's bit of x times its own share of y·(Δ_A ⊕ Δ_B), and as an evaluator the
@@ -65,7 +65,7 @@ pub async fn multiply(authenticator: &mut Authenticator<'_>, triples: &mut [[Sha
     let mut mine = pack_bits(&sums.iter().map(|sum| sum.to_bytes()[0] & 0b10 != 0).collect::<Vec<_>>());
     mine[0] ^= u8::from(link.deviates(Step::SpoilTriple));
     let theirs = link.exchange("triple corrections", &mine, mine.len()).await?;
-    let one = authenticator.one();
+    let one = authenticator.key.one();
     for (([_, _, r], sum), (mine, theirs)) in
         triples.iter_mut().zip(sums.iter_mut()).zip(unpack_bits(&mine).zip(unpack_bits(theirs.bytes())))
     {

@@ -6,10 +6,12 @@
 
 mod authenticator;
 pub mod buckets;
+mod key;
 mod leaky_and;
 pub mod opening;
 mod share;
 pub mod triples;
 
 pub use authenticator::{Authenticator, Shares};
+pub use key::MacKey;
 pub use share::Share;

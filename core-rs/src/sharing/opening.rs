@@ -2,7 +2,7 @@
 
 use subtle::ConstantTimeEq;
 
-use super::{Authenticator, Share};
+use super::{MacKey, Share};
 use crate::link::cost::Cost;
 use crate::link::{Link, Step};
 use crate::primitives::bytes::{pack_bits, unpack_bits};
@@ -31,10 +31,10 @@ pub struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    pub fn new(authenticator: &mut Authenticator<'a>) -> Self {
-        let (link, domain) = (authenticator.link(), authenticator.fresh_domain().purpose("opened macs"));
+    pub fn new(key: &mut MacKey<'a>) -> Self {
+        let (link, domain) = (key.link, key.fresh_domain().purpose("opened macs"));
         let [sent, expected] = [link.me(), link.peer()].map(|party| domain.party(party).hasher());
-        Self { link, delta: Secret::new(authenticator.delta()), sent, expected }
+        Self { link, delta: Secret::new(key.delta()), sent, expected }
     }
 
     /// Opens bits to both parties, each as the lowest bit of a block. The peer may have lied, so until

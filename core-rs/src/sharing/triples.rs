@@ -19,6 +19,16 @@ pub struct Triple {
     z: Share,
 }
 
+impl Triple {
+    pub fn from_shares([x, y, z]: [Share; 3]) -> Self {
+        Self { x, y, z }
+    }
+
+    pub fn shares(&self) -> [Share; 3] {
+        [self.x, self.y, self.z]
+    }
+}
+
 /// Multiplication by Beaver's method (1991): open the two [`Self::masked`] factors, and take the [`Self::product`].
 impl Triple {
     pub fn masked(&self, a: Share, b: Share) -> [Share; 2] {
@@ -63,7 +73,7 @@ impl Order {
         let mut coins = leaky_and::multiply(authenticator, leaky).await?;
         let mut order: Vec<_> = (0..leaky.len()).collect();
         coins.vartime_shuffle(&mut order);
-        let opened = Opening::new(authenticator).finish(&differences(leaky, &order, self.bucket_size)).await?;
+        let opened = Opening::new(&mut authenticator.key).finish(&differences(leaky, &order, self.bucket_size)).await?;
         Ok((combine(leaky, &order, self.bucket_size, &opened), bits))
     }
 }

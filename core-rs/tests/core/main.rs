@@ -13,6 +13,7 @@ mod hke_cheats;
 mod kernel_checks;
 mod one_sided_cheats;
 mod output_mac;
+mod preprocessing;
 mod primitives;
 mod protocols;
 mod recovery_cheats;

@@ -109,7 +109,7 @@ fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
 
 #[test]
 fn a_run_too_large_for_memory_is_refused_before_it_starts() {
-    for protocol in PROTOCOLS.iter().filter(|protocol| !["yao", "wrk-2017", "tinyot"].contains(&protocol.id)) {
+    for protocol in PROTOCOLS.iter().filter(|protocol| protocol.id != "yao" && !protocol.engine.preprocesses) {
         let computation = Computation::new(protocol.id, builtins::add(1 << 23).unwrap(), 40, Audience::Both).unwrap();
         assert!(matches!(computation.require_room(), Err(Error::LimitExceeded(_))), "{}", protocol.id);
     }

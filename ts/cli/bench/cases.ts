@@ -4,7 +4,7 @@ import { PAPERS_COUNT } from '../../../results/ot-paper.js';
 import { REPORTS_COUNT, TRIPLE_WIDTHS } from '../../../results/practice-report.js';
 import { thesisAudience } from '../../../results/thesis.js';
 import { invalidInput } from '../../errors.js';
-import { type Audience, estimate, protocols } from '../../index.js';
+import { type Audience, type Sharing, estimate, protocols } from '../../index.js';
 import { EMP, loadEmp } from './emp.js';
 import { EXPERIMENTS, type Experiment, type ExperimentName } from './experiments.js';
 import type { Case } from './measure.js';
@@ -19,7 +19,9 @@ export interface CaseFlags {
   runs: number;
   warmUp: number;
   floor: boolean;
-  statisticalSecurity: number;
+  statisticalSecurity?: number;
+  sharings?: Sharing[];
+  preprocess?: boolean;
   reveal?: Audience;
   latency?: number;
   bandwidth?: number;
@@ -72,7 +74,8 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       ...(await loadSubject(spec)),
       link: linkOf(experiment, flags),
       runs: flags.runs,
-      statisticalSecurity: flags.statisticalSecurity,
+      statisticalSecurity: flags.statisticalSecurity ?? 40,
+      preprocesses: false,
       threads: 1,
       warmUpMs: flags.warmUp,
       measuresFloor: flags.floor,
@@ -83,10 +86,20 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       const protocol = protocols.find((protocol) => protocol.id === id);
       const reveal = flags.reveal ?? experiment.reveal ?? thesisAudience(id);
       const connections = flags.used ? (['used'] as const) : (experiment.connections ?? (['new'] as const));
+      const preprocesses = Boolean(protocol?.preprocesses && (flags.preprocess ?? experiment.preprocesses));
+      const sharings = id === 'aby' ? (flags.sharings ?? experiment.sharings) : undefined;
       if (protocol)
         cases.push(
           ...connections.flatMap((connection) =>
-            threadCounts.map((threads) => ({ ...common, protocol, reveal, connection, threads })),
+            threadCounts.map((threads) => ({
+              ...common,
+              protocol,
+              reveal,
+              connection,
+              threads,
+              preprocesses,
+              sharings,
+            })),
           ),
         );
       else
@@ -99,7 +112,7 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
 }
 
 function transferCases(experiment: Experiment, flags: CaseFlags): TransferCase[] {
-  const { runs, statisticalSecurity } = flags;
+  const { runs, statisticalSecurity = 40 } = flags;
   return (experiment.transfers ?? []).map(({ method, form, count = flags.count ?? PAPERS_COUNT, threads = 1 }) => ({
     ...{ method, form, count, runs, statisticalSecurity },
     threads: flags.threads ?? threads,
@@ -122,10 +135,15 @@ export async function planCases(
     throw invalidInput('Each party reads the circuit for itself, so give a file in place of stdin.');
   const asked = flags.experiment ?? (specs.length > 0 ? [] : ['thesis']);
   const names = chosen<ExperimentName>(asked, asked.includes('all') ? await possibleExperiments() : []);
-  const experiments: Experiment[] = [{ specs }, ...names.map((name) => EXPERIMENTS[name])];
+  const experiments: Experiment[] = [
+    { specs },
+    ...names.flatMap((name): Experiment | Experiment[] => EXPERIMENTS[name]),
+  ];
   const circuits = (await Promise.all(experiments.map((experiment) => circuitCases(experiment, flags)))).flat();
   return {
-    circuits: distinct(circuits, ({ spec, protocol, link, connection, threads }) => [
+    circuits: distinct(circuits, ({ spec, protocol, link, connection, threads, sharings, preprocesses }) => [
+      sharings,
+      preprocesses,
       spec,
       protocol.id,
       link,

@@ -37,6 +37,8 @@ export function addBenchCommand(program: Command): void {
     .option('-n, --runs <count>', 'timed runs of each case, after some to warm up', flag.wholeNumber(1), 5)
     .addOption(flag.securityFlag())
     .addOption(flag.revealFlag('who learns the outputs; by default bob, and under hke both, as in the thesis'))
+    .addOption(flag.sharingsFlag())
+    .option('--preprocess', 'time the set-up and the online stage apart, where a protocol has them')
     .option('--latency <ms>', 'delay the link by so much in each direction', flag.decimal(0, 10_000))
     .option('--bandwidth <Mbit/s>', 'limit the link to so much in each direction', flag.decimal(0.01, 100_000))
     .option('--warm-up <ms>', 'how long to run each circuit untimed first', flag.wholeNumber(0), 1000)
@@ -80,6 +82,7 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
     await step(
       [
         `${setting.spec} under ${setting.protocol.id}`,
+        setting.sharings?.join(' + ') ?? false,
         setting.connection === 'used' && 'on a used connection',
         describeLink(setting.link),
       ],
@@ -89,7 +92,7 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
           if (!flags.json) console.log(formatCase(result));
         };
         record(await measure(setting));
-        if (flags.chromium === undefined || setting.protocol.id === EMP.id) return;
+        if (flags.chromium === undefined || setting.protocol.id === EMP.id || setting.preprocesses) return;
         const chromium = await launchChromium(flags.chromium);
         record(await measure(setting, chromium).finally(chromium.close));
       },

@@ -2,6 +2,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Results, Spread } from '../../../results/format.js';
 import { publishedMs } from '../../../results/ot-paper.js';
+import { publishedFor } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedTriples } from '../../../results/practice-report.js';
 import { publishedRows } from '../../../results/thesis.js';
@@ -24,6 +25,7 @@ export function toCsv({ version, cases, transfers, triples = [] }: Results): str
           alice_bits: result.inputBits.alice,
           bob_bits: result.inputBits.bob,
           protocol: result.protocol,
+          sharings: result.sharings?.join(' '),
           statistical_security: result.parameters.statisticalSecurity,
           reveal: result.parameters.reveal,
           latency_ms: result.link.latencyMs,
@@ -42,6 +44,9 @@ export function toCsv({ version, cases, transfers, triples = [] }: Results): str
           ...columns('bytes_sent', row.bytesSent),
           ...columns('bytes_received', row.bytesReceived),
           rounds: row.rounds.median,
+          setup_wall_ms: result.stages && Number(result.stages.setup.wallMs.median.toFixed(2)),
+          online_wall_ms: result.stages && Number(result.stages.online.wallMs.median.toFixed(2)),
+          paper_wall_ms: row.name === 'total' ? publishedFor(result)?.totalMs : undefined,
           thesis_cpu_ms: thesis?.cpuMs,
           thesis_wall_ms: thesis?.wallMs,
           thesis_bytes_sent: thesis?.bytesSent,

@@ -1,16 +1,17 @@
 // Named sets of cases.
 import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
-import { WIFI } from '../../../results/ot-paper.js';
+import { APPLICATION_MS, WIFI } from '../../../results/ot-paper.js';
 import { WAN } from '../../../results/practice-report.js';
 import { THESIS_CIRCUITS } from '../../../results/thesis.js';
+import type { Sharing } from '../../protocols.js';
 import { EMP } from './emp.js';
 import type { Case } from './measure.js';
 import type { TransferCase } from './measure-transfers.js';
 import type { TripleCase } from './measure-triples.js';
 
 /** What it does not say is left to the flags, and what it says only the flags override. */
-export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights'>> {
+export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights' | 'preprocesses' | 'sharings'>> {
   specs?: string[];
   protocols?: string[];
   connections?: Case['connection'][];
@@ -41,6 +42,35 @@ const HOMOMORPHIC_TRIPLES: Experiment['triples'] = [
   { method: 'gilboa' },
 ];
 
+/** Base transfers are left out of the paper's times. */
+const IN_STAGES: Experiment = { preprocesses: true, connections: ['used'], reveal: 'both' };
+
+/** The paper's circuit has only AND gates, as the file has. The built-in has a table for each S-box. */
+const TINY_TABLES: Experiment = { ...IN_STAGES, specs: ['bristol:aes128', 'aes128'], protocols: ['tinytables'] };
+
+/** Each circuit with no sharings, which leaves the choice to the cost model, and then in the paper's rows. */
+const MIXES: [string, Sharing[]?][] = [
+  ['modularExponentiation:32'],
+  ['modularExponentiation:32', ['yao']],
+  ['pinned:modularExponentiation:32', ['arithmetic', 'boolean', 'yao']],
+  ['listIntersection:4096'],
+  ['listIntersection:4096', ['yao']],
+  ['listIntersection:4096', ['boolean']],
+  ['pinned:listIntersection:4096', ['boolean', 'yao']],
+  ['biometricMatching:512x4'],
+  ['biometricMatching:512x4', ['yao']],
+  ['biometricMatching:512x4', ['boolean']],
+  ['biometricMatching:512x4', ['arithmetic', 'yao']],
+  ['biometricMatching:512x4', ['arithmetic', 'boolean']],
+];
+
+const MIXED = MIXES.map(([spec, sharings]): Experiment => ({
+  ...IN_STAGES,
+  specs: [spec],
+  protocols: ['aby'],
+  sharings,
+}));
+
 export const EXPERIMENTS = {
   // Tutte's thesis (2015), and what it leaves to further work. The unequal inputs have equally many bits in all.
   thesis: { specs: THESIS_CIRCUITS },
@@ -58,8 +88,8 @@ export const EXPERIMENTS = {
   'ot-extension': { transfers: EXTENSIONS },
   // Its table 5.
   applications: {
-    specs: ['hammingDistance:900', 'setIntersection:1048576', 'minimum:500000x20', 'levenshtein:2000x10000x2'],
-    protocols: ['yao'],
+    specs: Object.keys(APPLICATION_MS),
+    protocols: ['yao', 'gmw'],
   },
   'ot-extension-wifi': { transfers: EXTENSIONS, link: WIFI },
 
@@ -68,6 +98,11 @@ export const EXPERIMENTS = {
   'triples-wan': { triples: TRANSFER_TRIPLES, link: WAN },
   'homomorphic-triples': { triples: HOMOMORPHIC_TRIPLES },
   'homomorphic-triples-wan': { triples: HOMOMORPHIC_TRIPLES, link: WAN },
+  // Its tables 3.1 and 3.2, and 4.3 to 4.5.
+  tinytables: TINY_TABLES,
+  'tinytables-wan': { ...TINY_TABLES, link: WAN },
+  aby: MIXED,
+  'aby-wan': MIXED.map((experiment) => ({ ...experiment, link: WAN })),
 
   speed: { specs: ['bristol:aes128'], protocols: [EMP.id, 'all'], measuresStart: true },
   threads: { specs: ['aes128'], protocols: ['lp-2010', 'l-2013', 'l-hke'], threads: [1, availableParallelism()] },
@@ -81,6 +116,6 @@ export const EXPERIMENTS = {
     reveal: 'both',
     countsFlights: true,
   },
-} satisfies Record<string, Experiment>;
+} satisfies Record<string, Experiment | Experiment[]>;
 
 export type ExperimentName = keyof typeof EXPERIMENTS;

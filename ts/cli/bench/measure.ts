@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CaseResult } from '../../../results/format.js';
 import { type Subject, summarise } from '../../../results/summarise.js';
 import { describeLink } from '../../../results/words.js';
-import { outputsOf, ownedBy } from '../../circuit/circuit.js';
-import type { Audience, Party, ProtocolId } from '../../index.js';
+import { inputsOf, outputsOf } from '../../circuit/circuit.js';
+import type { Audience, OutputValue, Party, ProtocolId } from '../../index.js';
 import { PARTIES, perParty } from '../../parties.js';
 import { randomValues } from '../random-values.js';
 import type { Chromium } from './chromium.js';
@@ -22,6 +22,8 @@ export interface Case extends Subject, Loaded {
   runs: number;
   threads: number;
   countsFlights: boolean;
+  /** Whether each run spends the material of a `preprocess` just before it. */
+  preprocesses: boolean;
   /** Runs that are not timed go on for so long. They let the engine optimise the module. */
   warmUpMs: number;
   measuresFloor: boolean;
@@ -42,13 +44,17 @@ export function measure(setting: Case, chromium?: Chromium): Promise<CaseResult>
       return runOnce(rig, setting);
     });
     const hasFloor =
-      setting.measuresFloor && !chromium && setting.protocol.id !== EMP.id && !describeLink(setting.link);
+      setting.measuresFloor &&
+      !chromium &&
+      !setting.preprocesses &&
+      setting.protocol.id !== EMP.id &&
+      !describeLink(setting.link);
     return {
       ...summarise(setting, runs),
       threads: setting.threads,
       ...(chromium && { browser: `Chromium ${parseInt(chromium.version)}` }),
       ...(hasFloor && { floor: await measureFloor(rig, runs, setting.threads) }),
-      ...(setting.countsFlights && !chromium && { flights: await countFlights(rig, setting) }),
+      ...(setting.countsFlights && !chromium && !setting.preprocesses && { flights: await countFlights(rig, setting) }),
     };
   }, chromium);
 }
@@ -71,11 +77,20 @@ async function countFlights(rig: Rig, setting: Case): Promise<number> {
 }
 
 async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Played>> {
-  const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads } = setting;
-  const known = randomValues(ownedBy(circuit, 'public'));
-  const inputs = perParty((party) => ({ ...randomValues(ownedBy(circuit, party)), ...known }));
-  const expected = await oracle({ ...inputs.alice, ...inputs.bob });
-  const options = { protocol: protocol.id as ProtocolId, statisticalSecurity, reveal, threads };
+  const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads, sharings } = setting;
+  const all = setting.draw?.() ?? randomValues(circuit.inputs);
+  const inputs = perParty((party) =>
+    Object.fromEntries(inputsOf(circuit, party).map(({ name }) => [name, all[name] as OutputValue])),
+  );
+  const expected = await oracle(all);
+  const options = {
+    protocol: protocol.id as ProtocolId,
+    statisticalSecurity,
+    reveal,
+    threads,
+    options: sharings && { sharings },
+  };
+  const setups = setting.preprocesses ? await rig.both('preprocess', () => options) : undefined;
   const played = await (protocol.id === EMP.id
     ? rig.both('runEmp', (party) => inputs[party])
     : rig.both('run', (party) => ({ ...options, inputs: inputs[party] })));
@@ -84,5 +99,5 @@ async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Played>> 
     const due = Object.fromEntries(outputsOf(circuit, party, reveal).map(({ name }) => [name, expected[name]]));
     if (!isDeepStrictEqual(played[party].outputs, due)) throw wrongOutput(`${spec} under ${protocol.id}`);
   }
-  return played;
+  return perParty((party) => ({ ...played[party], setup: setups?.[party] }));
 }

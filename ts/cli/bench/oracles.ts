@@ -24,12 +24,14 @@ function editDistance(a: bigint[], b: bigint[]): bigint {
   return BigInt(row[a.length] ?? 0);
 }
 
+const least = (values: bigint[]): bigint => values.reduce((least, value) => (value < least ? value : least));
+
 interface Pair<T> {
   a: T;
   b: T;
 }
 
-export const ORACLES: Record<BuiltIn['name'], (inputs: never) => Values> = {
+export const ORACLES: Record<BuiltIn['name'], (inputs: never, sizes: number[]) => Values> = {
   aes128: ({ key, block }: Record<'key' | 'block', Uint8Array>) => encrypt(key, block),
   sharedKeyAes128: ({ aliceShare, bobShare, block }: Record<'aliceShare' | 'bobShare' | 'block', Uint8Array>) =>
     encrypt(
@@ -48,8 +50,21 @@ export const ORACLES: Record<BuiltIn['name'], (inputs: never) => Values> = {
   },
   hammingDistance: ({ a, b }: Pair<bigint>) => ({ distance: BigInt((a ^ b).toString(2).replaceAll('0', '').length) }),
   setIntersection: ({ a, b }: Pair<boolean[]>) => ({ intersection: a.map((has, index) => has && b[index] === true) }),
-  minimum: ({ a, b }: Pair<bigint[]>) => ({
-    minimum: a.concat(b).reduce((least, value) => (value < least ? value : least)),
-  }),
+  minimum: ({ a, b }: Pair<bigint[]>) => ({ minimum: least(a.concat(b)) }),
   levenshtein: ({ a, b }: Pair<bigint[]>) => ({ distance: editDistance(a, b) }),
+  modularExponentiation({ base, exponent, modulus }: Record<'base' | 'exponent' | 'modulus', bigint>, [bits = 0]) {
+    const step = (power: bigint, bit: string): bigint =>
+      (power * power * (bit === '1' ? base : 1n)) % (modulus || 1n << BigInt(bits));
+    return { power: [...exponent.toString(2)].reduce(step, 1n) };
+  },
+  listIntersection({ a, b }: Pair<bigint[]>) {
+    const hers = new Set(a);
+    const common = b.filter((element) => hers.has(element)).sort((x, y) => Number(x - y));
+    return { count: BigInt(common.length), elements: a.map((_, index) => common[index] ?? 0n) };
+  },
+  biometricMatching({ database, sample }: { database: bigint[][]; sample: bigint[] }, [, , bits = 32]) {
+    const squares = (entry: bigint[]): bigint =>
+      entry.reduce((sum, x, axis) => sum + (x - (sample[axis] ?? 0n)) ** 2n, 0n);
+    return { distance: least(database.map((entry) => BigInt.asUintN(bits, squares(entry)))) };
+  },
 };

@@ -5,7 +5,7 @@ import { dirname, extname } from 'node:path';
 import { embed } from '../../../results/files.js';
 import type { Results } from '../../../results/format.js';
 import { invalidInput } from '../../errors.js';
-import { fileError } from '../files.js';
+import { fileError } from '../../platform/node/file-error.js';
 import { toCsv } from './csv.js';
 
 /** One file that needs nothing else: the results, and the script with which the page draws them. */

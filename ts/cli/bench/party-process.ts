@@ -1,12 +1,15 @@
 // A party's process as the benchmark sees it.
 import { type ChildProcess, fork } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Sample } from '../../../results/summarise.js';
 import type { Counts, Operation } from '../../core/operations.js';
 import { CutChooseError, type ErrorCode } from '../../errors.js';
 import type { InputValue, OutputValue, Party, ProtocolOptions, TripleOptions, Triples } from '../../index.js';
 import type { TransferOrder, Transferred } from './transfer-party.js';
 
-export type Timing = Required<Omit<Sample, 'report'>>;
+export type Timing = Required<Omit<Sample, 'report' | 'setup'>>;
 
 export interface Outcome {
   outputs: Record<string, OutputValue>;
@@ -20,6 +23,8 @@ export interface Orders {
   load: [string, void];
   connect: [{ relay: string; code: string; party: Party }, void];
   joinAsEmp: [{ url: string; party: Party }, void];
+  /** The next `run` spends its material. */
+  preprocess: [ProtocolOptions & { threads: number }, Sample];
   run: [ProtocolOptions & { inputs: Record<string, InputValue>; threads: number }, Played];
   runEmp: [Record<string, InputValue>, Played];
   transfer: [TransferOrder, Transferred & Timing];
@@ -39,8 +44,13 @@ export interface Player {
 }
 
 export class PartyProcess implements Player {
+  /** Its material dies with it, so the record of that need not last. */
+  readonly #state = mkdtempSync(join(tmpdir(), 'cutchoose-bench-'));
   // The URL is relative to the bundle in dist/node.
-  readonly #child: ChildProcess = fork(new URL('./bench-party.js', import.meta.url), { serialization: 'advanced' });
+  readonly #child: ChildProcess = fork(new URL('./bench-party.js', import.meta.url), {
+    serialization: 'advanced',
+    env: { ...process.env, CUTCHOOSE_STATE_DIR: this.#state },
+  });
   #orders = 0;
 
   order<Name extends keyof Orders>(name: Name, argument: Orders[Name][0]): Promise<Orders[Name][1]> {
@@ -61,5 +71,6 @@ export class PartyProcess implements Player {
 
   stop(): void {
     this.#child.kill();
+    rmSync(this.#state, { recursive: true, force: true });
   }
 }

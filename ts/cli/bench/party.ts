@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { countsOfReports } from '../../core/operations.js';
 import { askCore } from '../../core/pool.js';
 import { toCutChooseError } from '../../errors.js';
-import { type Circuit, type Connection, connect } from '../../index.js';
+import { type Circuit, type Connection, type Material, connect } from '../../index.js';
 import { joinAsEmp } from './emp.js';
 import type { Orders, Reply, Timing } from './party-process.js';
 import { loadSubject } from './subjects.js';
@@ -14,6 +14,7 @@ const IDLE = { forMs: 40, belowCpu: 0.15 };
 
 let circuit: Circuit;
 let connection: Connection | undefined;
+let material: Material | undefined;
 let runEmp: Awaited<ReturnType<typeof joinAsEmp>>;
 
 async function timed<T>(task: () => Promise<T>): Promise<T & Timing> {
@@ -34,8 +35,15 @@ const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise
   async joinAsEmp({ url, party }) {
     runEmp = await joinAsEmp(url, party, circuit);
   },
+  preprocess: (options) =>
+    timed(async () => {
+      const made = await (connection as Connection).preprocess({ ...options, circuit });
+      material = made;
+      return { report: made.report };
+    }),
   async run(options) {
-    const played = await timed(() => (connection as Connection).run({ ...options, circuit }));
+    const played = await timed(() => (connection as Connection).run({ ...options, circuit, material }));
+    material = undefined;
     return { ...played, operations: countsOfReports.get(played.report) };
   },
   runEmp: (inputs) => timed(() => runEmp(inputs)),

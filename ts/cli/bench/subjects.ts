@@ -1,13 +1,19 @@
 // The circuits that the benchmark measures, each with its right answer. Unless the circuit is a file or a module, that answer comes
 // from outside this package.
 import { requireInteger } from '../../arguments.js';
-import { type Circuit, type OutputValue, type Party, parseCircuit } from '../../index.js';
+import { listIntersection } from '../../builtins/list-intersection.js';
+import { modularExponentiation } from '../../builtins/mixed.js';
+import { invalidInput } from '../../errors.js';
+import { type Circuit, type OutputValue, type Party, parseCircuit, withSharing } from '../../index.js';
 import { builtInCalled, loadCircuit } from '../load-circuit.js';
+import { randomValues } from '../random-values.js';
 import { ORACLES, type Values } from './oracles.js';
 
 export interface Loaded {
   circuit: Circuit;
   oracle: (inputs: Values) => Values | Promise<Values>;
+  /** Both parties' inputs, if uniformly random ones will not do. */
+  draw?: () => Values;
 }
 
 const MAX_DOT_BITS = 2 ** 16;
@@ -47,18 +53,46 @@ async function throughFile({ circuit, oracle }: Loaded): Promise<Loaded> {
   return { circuit: await parseCircuit(...(await asFile(circuit, 'old'))), oracle };
 }
 
-/** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:`. */
+/** Lists with no repeats, and up to half in common. */
+function overlappingLists(circuit: Circuit): Values {
+  const { a } = randomValues(circuit.inputs) as { a: bigint[] };
+  const room = 1n << BigInt((circuit.inputs[0]?.bits ?? 0) / a.length);
+  if (room < a.length) throw invalidInput('Lists that long need more bits, to be without repeats.');
+  // An odd step visits every value before it comes back.
+  const [start, step] = [a[0] ?? 0n, (a[1] ?? 0n) | 1n];
+  const from = (first: number): bigint[] => a.map((_, index) => (start + step * BigInt(first + index)) % room);
+  return { a: from(0), b: from(a.length >> 1) };
+}
+
+/** With each part in the sharing that Demmler, Schneider and Zohner (2015) give it. */
+async function pinned(spec: string): Promise<Loaded> {
+  const { name, sizes: [first = 0, bits = 32] = [] } = builtInCalled(spec) ?? {};
+  const circuit =
+    name === 'listIntersection'
+      ? listIntersection(first, bits, withSharing)
+      : name === 'modularExponentiation' && modularExponentiation(first, withSharing);
+  if (!circuit) throw invalidInput('Only listIntersection and modularExponentiation can follow pinned:.');
+  return withOracle((await circuit) as unknown as Circuit, spec);
+}
+
+function withOracle(circuit: Circuit, spec: string): Loaded {
+  const builtIn = builtInCalled(spec);
+  return {
+    circuit,
+    oracle: (inputs) => (builtIn ? ORACLES[builtIn.name](inputs as never, builtIn.sizes) : circuit.evaluate(inputs)),
+    ...(builtIn?.name === 'listIntersection' && { draw: () => overlappingLists(circuit) }),
+  };
+}
+
+/** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:` or `pinned:`. */
 export async function loadSubject(spec: string): Promise<Loaded> {
   if (spec.startsWith('bristol:')) return throughFile(await loadSubject(spec.slice('bristol:'.length)));
+  if (spec.startsWith('pinned:')) return pinned(spec.slice('pinned:'.length));
   if (spec.startsWith('dot:')) {
     const widths = /^dot:(\d+)x(\d+)$/.exec(spec);
     const width = (side: number): number =>
       requireInteger(Number(widths?.[side]), 'Each width in dot:BITSxBITS', 1, MAX_DOT_BITS);
     return dotProduct(width(1), width(2));
   }
-  const [circuit, builtIn] = [await loadCircuit(spec), builtInCalled(spec)];
-  return {
-    circuit,
-    oracle: builtIn ? (ORACLES[builtIn.name] as Loaded['oracle']) : (inputs) => circuit.evaluate(inputs),
-  };
+  return withOracle(await loadCircuit(spec), spec);
 }

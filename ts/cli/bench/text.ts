@@ -1,5 +1,6 @@
 // The benchmark as text, in the layout of the tables in Tutte's thesis (2015), with its figures alongside.
 import type { CaseResult, Floor, Results, Spread } from '../../../results/format.js';
+import { PAPER_HEAD, PAPER_NOTE, paperRows } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from '../../../results/transfer-table.js';
@@ -29,6 +30,8 @@ function title(result: CaseResult): string {
   const notes = [
     security,
     !proven && 'unproven',
+    result.sharings?.join(' + '),
+    result.stages && 'preprocessed',
     parameters.circuits && `${parameters.circuits} circuits`,
     parameters.recoveryCircuits && `${parameters.recoveryCircuits} more for the recovery`,
     parameters.bucketSize && `buckets of ${parameters.bucketSize}`,
@@ -118,6 +121,7 @@ function summariseCases(cases: CaseResult[]): string {
 export function formatSummary({ machine, cases, transfers, triples = [], startMs }: Results): string {
   return [
     cases.length > 0 && summariseCases(cases),
+    paperRows(cases).length > 0 && `${PAPER_NOTE}\n${table(PAPER_HEAD, paperRows(cases), 4)}`,
     transfers.length > 0 && `${TRANSFER_NOTE}\n${table(TRANSFER_HEAD, transfers.map(transferRow), 3)}`,
     triples.length > 0 && `${TRIPLE_NOTE}\n${table(TRIPLE_HEAD, triples.map(tripleRow), 2)}`,
     startMs && `From import to a first result: ${formatCount(startMs.median)} ms (${range(startMs)})`,

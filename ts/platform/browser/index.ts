@@ -1,6 +1,7 @@
 import type { Platform } from '../platform.js';
 import { gcm } from './gcm.js';
 import { createLoader } from './loader.js';
+import { store } from './store.js';
 
 // The URLs are relative to the bundle in dist/browser.
 export const platform: Platform = {
@@ -8,6 +9,11 @@ export const platform: Platform = {
     () => fetch(new URL('../cutchoose.wasm', import.meta.url)),
     () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
   ),
+  onDemand: createLoader(
+    () => fetch(new URL('../cutchoose-on-demand.wasm', import.meta.url)),
+    () => new Worker(new URL('./on-demand-worker.js', import.meta.url), { type: 'module' }),
+  ),
+  store,
   cores: () => navigator.hardwareConcurrency || 1,
   gcm,
   socketOpener: () => Promise.resolve((url) => new WebSocket(url)),

@@ -3,10 +3,16 @@ import { MAX_FRAME_BYTES } from '../../transport/pipe.js';
 import type { Platform } from '../platform.js';
 import { gcm } from './gcm.js';
 import { createLoader } from './loader.js';
+import { store } from './store.js';
 
 // The URLs are relative to the bundle in dist/node.
 export const platform: Platform = {
   core: createLoader(new URL('../cutchoose.wasm', import.meta.url), new URL('./worker.cjs', import.meta.url)),
+  onDemand: createLoader(
+    new URL('../cutchoose-on-demand.wasm', import.meta.url),
+    new URL('./on-demand-worker.cjs', import.meta.url),
+  ),
+  store,
   cores: availableParallelism,
   gcm,
   // It brings in Node's HTTP and TLS, which take longer to load than all of this package.

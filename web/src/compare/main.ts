@@ -4,6 +4,7 @@ import { decodeText, readResults } from '../../../results/files.js';
 import { type CaseResult, type Results, stamp } from '../../../results/format.js';
 import { byId, element, setHint } from '../dom.js';
 import { FUNCTIONS, functionCalled } from '../functions.js';
+import { labelOf } from '../words.js';
 import { measure } from './measure.js';
 import { showResults } from './results-view.js';
 
@@ -63,7 +64,7 @@ async function load(chosen: File): Promise<void> {
 byId('function').append(...FUNCTIONS.map(({ id, title }) => element('option', { value: id }, title)));
 byId<HTMLSelectElement>('function').value = 'add:32';
 byId('protocols').append(
-  ...choices.map(({ protocol, box }) => element('label', { title: protocol.name }, box, ` ${protocol.id}`)),
+  ...choices.map(({ protocol, box }) => element('label', { title: protocol.name }, box, ` ${labelOf(protocol)}`)),
 );
 byId('setup').onsubmit = (event) => {
   event.preventDefault();

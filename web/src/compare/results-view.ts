@@ -1,5 +1,6 @@
 // Benchmark results as charts and tables: one card for each circuit and link. The page and the HTML report share it.
 import type { CaseResult, Results } from '../../../results/format.js';
+import { PAPER_NOTE, paperRows } from '../../../results/paper-table.js';
 import { rowsOf, stepOf } from '../../../results/phases.js';
 import { type Published, publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_NOTE } from '../../../results/transfer-table.js';
@@ -8,7 +9,7 @@ import { describeLink, describeMachine, describeProtocol } from '../../../result
 import { element } from '../dom.js';
 import { formatBytes, formatTime } from '../words.js';
 import { type Bar, type Unit, destroyCharts, stackedChart, stepLegend } from './chart.js';
-import { phaseTables, summaryTable, transfersTable, triplesTable } from './tables.js';
+import { paperTable, phaseTables, summaryTable, transfersTable, triplesTable } from './tables.js';
 
 type Rows = [name: string, figures: Omit<Published, 'cpuMs'>][];
 
@@ -92,6 +93,9 @@ export function showResults(root: HTMLElement, { cases, transfers, triples = [],
   const titles = [...new Set(cases.map(titleOf))];
   root.replaceChildren(
     ...titles.map((title) => card(cases.filter((result) => titleOf(result) === title))),
+    ...(paperRows(cases).length > 0
+      ? [tableCard('By stage, and beside the papers', PAPER_NOTE, paperTable(cases))]
+      : []),
     ...(transfers.length > 0 ? [tableCard('Oblivious transfer', TRANSFER_NOTE, transfersTable(transfers))] : []),
     ...(triples.length > 0 ? [tableCard('Multiplication triples', TRIPLE_NOTE, triplesTable(triples))] : []),
     element('p', { class: 'hint' }, `Measured on ${date.slice(0, 10)}: ${describeMachine(machine)}.`),

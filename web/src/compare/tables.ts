@@ -1,5 +1,6 @@
 // The figures behind the charts.
 import type { CaseResult, Spread, TransferResult, TripleResult } from '../../../results/format.js';
+import { PAPER_HEAD, paperRows } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_HEAD, transferRow } from '../../../results/transfer-table.js';
@@ -79,4 +80,8 @@ export function transfersTable(transfers: TransferResult[]): HTMLElement {
 
 export function triplesTable(triples: TripleResult[]): HTMLElement {
   return textTable(TRIPLE_HEAD, triples.map(tripleRow));
+}
+
+export function paperTable(cases: CaseResult[]): HTMLElement {
+  return textTable(PAPER_HEAD, paperRows(cases));
 }

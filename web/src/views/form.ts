@@ -13,7 +13,7 @@ import { FILE, FUNCTIONS, functionCalled, takeFile } from '../functions.js';
 import { readLine, slotsOf, toInputs, writeLine } from '../inputs.js';
 import { type Settings, fromLink } from '../invitation.js';
 import type { Format } from '../values.js';
-import { NAMES } from '../words.js';
+import { NAMES, labelOf } from '../words.js';
 import { showEstimate } from './estimate.js';
 import { watchForFiles } from './file-drop.js';
 
@@ -39,7 +39,11 @@ export class Form {
   constructor(circuits: Map<string, Circuit>, onSubmit: (submission: Submission) => void) {
     this.#circuits = circuits;
     byId('function').append(...FUNCTIONS.map(({ id, title }) => element('option', { value: id }, title)));
-    byId('protocol').append(...protocols.map(({ id, name }) => element('option', { value: id }, `${id}: ${name}`)));
+    byId('protocol').append(
+      ...protocols.map((protocol) =>
+        element('option', { value: protocol.id }, `${labelOf(protocol)}: ${protocol.name}`),
+      ),
+    );
     this.#field('protocol').value = DEFAULT_PROTOCOL;
 
     this.#form.addEventListener('input', ({ target }) => this.#onInput((target as HTMLInputElement).name));

@@ -5,8 +5,8 @@
 //! and each owns half of every batch, so that neither waits for the other.
 //!
 //! **Security:** against a semi-honest peer, under the assumption of [`Paillier`] or [`Dgk`], with moduli of 3,072 bits.
-//! A received key or ciphertext is checked for its size and range, but nothing proves that it was made properly. As in
-//! [`super::gilboa`], the shares are not reshared.
+//! A received key or ciphertext is checked for its size and range, but nothing proves that it was made properly, and
+//! with other ciphertexts a peer could read this party's shares. As in [`super::gilboa`], the shares are not reshared.
 //!
 //! The work is not cut into jobs. Each would have to carry the keys' tables, and a packed answer is one long chain of
 //! squarings, which can pause for the host here but could not in a job.

@@ -4,7 +4,7 @@
 //! A slot does not wrap around as a triple does, and so its mask is 40 bits longer than what it hides.
 //!
 //! **Security:** the owner's factors are hidden under the assumption of decisional composite residuosity. The peer's are
-//! hidden statistically, to within 2^−40 for each triple.
+//! hidden statistically, to within 2^−40 for each triple, which adds up over a run.
 //!
 //! **Deviations:** the owner's s^n is a power of one random n-th residue, as with Damgård, Jurik and Nielsen (2010), so
 //! that it can come from a table. Unlike theirs, the exponent is uniform modulo that residue's order, which needs no

@@ -1,7 +1,8 @@
 //! The search for a key's primes.
 //!
-//! Each candidate is drawn afresh, so the time that it takes to refuse one says nothing of the one that is kept. The
-//! test of that one, the Baillie–PSW of `crypto-primes`, is the only step on a secret that is not in constant time.
+//! The primality test, the Baillie–PSW of `crypto-primes`, is the only step on a secret that is not in constant time.
+//! Paillier's candidates are independent, so only the test of the one that is kept matters. DGK's all have the secret
+//! order of its subgroup in common.
 
 use crypto_bigint::{Limb, NonZero, Uint};
 use crypto_primes::{Flavor, is_prime};

@@ -38,7 +38,7 @@ pub fn to_bristol(circuit: &Circuit, dialect: Dialect) -> Result<String> {
         let written = match gate {
             (Node::Xor(a, INVERTED), output) => writeln!(text, "1 1 {a} {output} INV"),
             (Node::Xor(a, b), output) => writeln!(text, "2 1 {a} {b} {output} XOR"),
-            (Node::And(a, b), output) => writeln!(text, "2 1 {a} {b} {output} AND"),
+            (Node::And(a, b) | Node::Special(_, a, b), output) => writeln!(text, "2 1 {a} {b} {output} AND"),
         };
         if written.is_err() || text.len() > MAX_FILE_BYTES {
             return Err(file_limit());
@@ -111,7 +111,7 @@ fn with_outputs_last(mut netlist: Netlist) -> Numbered {
 
     let renumber = |node| match node {
         Node::Xor(a, b) => Node::Xor(numbers[a as usize], numbers[b as usize]),
-        Node::And(a, b) => Node::And(numbers[a as usize], numbers[b as usize]),
+        Node::And(a, b) | Node::Special(_, a, b) => Node::And(numbers[a as usize], numbers[b as usize]),
     };
     Numbered {
         gates: netlist.nodes.into_iter().map(renumber).zip(numbers[first_gate..].iter().copied()).collect(),

@@ -1,9 +1,11 @@
-//! AES-128 as ten rounds, each together with its step of the key schedule: 200 S-boxes, so 6,400 AND gates.
+//! AES-128 as ten rounds, each together with its step of the key schedule: 200 S-boxes, so 6,400 AND gates
+//! or 200 tables.
 
 use std::array;
 
+use super::gates::Gates;
 use super::{Lowering, wide};
-use crate::circuit::{Builder, Operation, Wire, Word};
+use crate::circuit::{Operation, Wire, Word};
 use crate::primitives::aes::{ROUND_CONSTANTS, SHIFT_ROWS, sbox, times_x};
 
 type Byte<'a> = [Wire<'a>; 8];
@@ -20,26 +22,26 @@ fn rounds() -> impl Iterator<Item = ([bool; 8], bool)> {
 pub(super) fn in_calls(lowering: &mut Lowering, key: &Word, block: &Word) -> Word {
     let first = Word::join([&wide::bitwise(lowering, &Operation::Xor, &Word::join([key, block])), key]);
     let last = rounds().fold(first, |both, (constant, last)| {
-        lowering.call(("aes round", [last.into(), 0, 0]), &[&both, &Word::constant(constant)], &mut |_, wires| {
-            step(wires, last)
+        lowering.call(("aes round", [last.into(), 0, 0]), &[&both, &Word::constant(constant)], &mut |gates, wires| {
+            step(gates, wires, last)
         })
     });
     last.slice(0..128)
 }
 
-pub fn in_gates<'a>(builder: &'a Builder, key: &[Wire<'a>], block: &[Wire<'a>]) -> Vec<Wire<'a>> {
+pub fn in_gates<'a>(gates: Gates<'a>, key: &[Wire<'a>], block: &[Wire<'a>]) -> Vec<Wire<'a>> {
     let mut both: Vec<_> = key.iter().zip(block).map(|(&key, &block)| key ^ block).chain(key.iter().copied()).collect();
     for (constant, last) in rounds() {
-        both.extend(constant.map(|bit| builder.constant(bit)));
-        both = step(&both, last);
+        both.extend(constant.map(|bit| gates.builder.constant(bit)));
+        both = step(gates, &both, last);
     }
     both[..128].to_vec()
 }
 
 /// From a state, a round key and a round's constant to the next state and round key.
-fn step<'a>(wires: &[Wire<'a>], last: bool) -> Vec<Wire<'a>> {
-    let key = next_round_key(to_state(&wires[128..]), array::from_fn(|bit| wires[256 + bit]));
-    [round(to_state(wires), key, last), key].into_iter().flat_map(to_wires).collect()
+fn step<'a>(gates: Gates<'a>, wires: &[Wire<'a>], last: bool) -> Vec<Wire<'a>> {
+    let key = next_round_key(gates, to_state(&wires[128..]), array::from_fn(|bit| wires[256 + bit]));
+    [round(gates, to_state(wires), key, last), key].into_iter().flat_map(to_wires).collect()
 }
 
 /// Bytes are a big-endian number, so the first byte is on the last eight wires.
@@ -55,8 +57,14 @@ fn xor<'a>(a: Byte<'a>, b: Byte<'a>) -> Byte<'a> {
     array::from_fn(|bit| a[bit] ^ b[bit])
 }
 
-fn round<'a>(state: State<'a>, key: State<'a>, last: bool) -> State<'a> {
-    let shifted = SHIFT_ROWS.map(|source| sbox(state[usize::from(source)]));
+/// One gate, where the protocol has tables.
+fn substitute<'a>(gates: Gates<'a>, byte: Byte<'a>) -> Byte<'a> {
+    let entry = |index: usize, bit: usize| sbox(array::from_fn(|place| index >> place & 1 == 1))[bit];
+    gates.table_gate(&byte, 0..8, &entry).map_or_else(|| sbox(byte), |found| array::from_fn(|bit| found[bit]))
+}
+
+fn round<'a>(gates: Gates<'a>, state: State<'a>, key: State<'a>, last: bool) -> State<'a> {
+    let shifted = SHIFT_ROWS.map(|source| substitute(gates, state[usize::from(source)]));
     let mixed = if last { shifted } else { mix_columns(shifted) };
     array::from_fn(|byte| xor(mixed[byte], key[byte]))
 }
@@ -67,8 +75,8 @@ fn mix_columns(state: State<'_>) -> State<'_> {
     array::from_fn(|byte| xor(xor(times_x(sums[byte]), state[below(byte, 1)]), sums[below(byte, 2)]))
 }
 
-fn next_round_key<'a>(mut key: State<'a>, constant: Byte<'a>) -> State<'a> {
-    let mut word = [13, 14, 15, 12].map(|byte| sbox(key[byte]));
+fn next_round_key<'a>(gates: Gates<'a>, mut key: State<'a>, constant: Byte<'a>) -> State<'a> {
+    let mut word = [13, 14, 15, 12].map(|byte| substitute(gates, key[byte]));
     word[0] = xor(word[0], constant);
     for byte in 0..16 {
         key[byte] = xor(key[byte], if byte < 4 { word[byte] } else { key[byte - 4] });

@@ -28,7 +28,7 @@ pub fn all<'a>(bits: &[Wire<'a>]) -> Wire<'a> {
 }
 
 /// With one AND gate, after Kolesnikov, Sadeghi and Schneider (2009).
-fn full_add<'a>(a: Wire<'a>, b: Wire<'a>, carry: Wire<'a>) -> (Wire<'a>, Wire<'a>) {
+pub fn full_add<'a>(a: Wire<'a>, b: Wire<'a>, carry: Wire<'a>) -> (Wire<'a>, Wire<'a>) {
     (a ^ carry ^ b, carry ^ ((a ^ carry) & (b ^ carry)))
 }
 

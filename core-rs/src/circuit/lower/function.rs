@@ -1,7 +1,7 @@
 //! A circuit as lowering sees it: which steps an output needs, and about how many gates each is.
 
 use crate::circuit::model::Step;
-use crate::circuit::{Circuit, Operation, Word};
+use crate::circuit::{Circuit, Operation, Sharing, Word};
 
 pub struct Function<'a> {
     pub circuit: &'a Circuit,
@@ -12,12 +12,18 @@ pub struct Function<'a> {
     pub size: u64,
     /// The word of its outputs.
     pub result: Word,
+    /// Of each value, how far from its start anything needed reads.
+    read_bits: Vec<usize>,
 }
 
 pub struct Needed<'a> {
     /// The value that it defines.
     pub value: usize,
+    /// Never a pinned one.
     pub operation: &'a Operation,
+    pub pin: Option<Sharing>,
+    /// No higher bit of its result is read.
+    pub read_bits: usize,
     pub operand: &'a Word,
     pub size: u64,
 }
@@ -26,8 +32,11 @@ impl<'a> Function<'a> {
     pub fn new(circuit: &'a Circuit) -> Self {
         let callees: Vec<_> = circuit.callees.iter().map(Self::new).collect();
         let result = Word::join(&circuit.results);
-        let mut is_needed = vec![false; circuit.steps.len() + 1];
-        result.spans.iter().for_each(|span| is_needed[span.value] = true);
+        let mut read_bits = vec![0; circuit.steps.len() + 1];
+        let read = |read_bits: &mut [usize], word: &Word| {
+            word.spans.iter().for_each(|span| read_bits[span.value] = read_bits[span.value].max(span.range().end));
+        };
+        read(&mut read_bits, &result);
 
         let mut size =
             circuit.inputs().iter().map(|input| input.value_type.bits() as u64).sum::<u64>() + result.bits() as u64;
@@ -35,17 +44,40 @@ impl<'a> Function<'a> {
         for (index, step) in circuit.steps.iter().enumerate().rev() {
             match step {
                 Step::Apply(Operation::Constant(bits, _), _) => size = size.saturating_add(*bits as u64),
-                Step::Apply(operation, operand) if is_needed[index + 1] => {
-                    operand.spans.iter().for_each(|span| is_needed[span.value] = true);
+                Step::Apply(operation, operand) if read_bits[index + 1] > 0 => {
+                    read(&mut read_bits, operand);
+                    let (pin, operation) = match operation {
+                        Operation::Pinned(sharing, operation) => (Some(*sharing), &**operation),
+                        _ => (None, operation),
+                    };
                     let own = size_of(operation, operand.bits() as u64, &callees);
-                    steps.push(Needed { value: index + 1, operation, operand, size: own });
+                    steps.push(Needed {
+                        value: index + 1,
+                        operation,
+                        pin,
+                        read_bits: read_bits[index + 1],
+                        operand,
+                        size: own,
+                    });
                     size = size.saturating_add(own);
                 }
                 _ => {}
             }
         }
         steps.reverse();
-        Self { circuit, callees, steps, size, result }
+        Self { circuit, callees, steps, size, result, read_bits }
+    }
+
+    pub fn reads_input(&self, input: usize) -> bool {
+        let mut inputs =
+            self.circuit.steps.iter().zip(&self.read_bits[1..]).filter(|(step, _)| matches!(step, Step::Input));
+        inputs.nth(input).is_some_and(|(_, &bits)| bits > 0)
+    }
+
+    /// Whether it or anything that it calls has such an operation.
+    pub fn has(&self, is_wanted: fn(&Operation) -> bool) -> bool {
+        self.steps.iter().any(|step| is_wanted(step.operation))
+            || self.callees.iter().any(|callee| callee.has(is_wanted))
     }
 }
 
@@ -59,6 +91,8 @@ fn size_of(operation: &Operation, bits: u64, callees: &[Function]) -> u64 {
         Operation::CountOnes => 5 * bits,
         Operation::Multiply | Operation::WrappingMultiply | Operation::Divide => 3 * bits * bits / 2,
         Operation::Aes128 => 32_000,
+        Operation::Lookup(result_bits, _) => bits + ((*result_bits as u64 + 1) << bits),
+        Operation::Pinned(_, operation) => size_of(operation, bits, callees),
         // Only protocols add this, and it is always lowered to calls.
         Operation::PolynomialHash(_) => u64::MAX,
         Operation::Call(callee) => callees[*callee].size,

@@ -1,15 +1,17 @@
 //! Writes operations out as gates, with their calls and loops.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
-use super::aes;
 use super::arithmetic::{self, Goal, invert};
 use super::function::{Function, Needed};
+use super::{Target, aes};
 use crate::circuit::model::Step;
 use crate::circuit::netlist::Node;
 use crate::circuit::operation::bit_length;
 use crate::circuit::word::{CONSTANTS, Span};
-use crate::circuit::{Builder, Loop, Operation, Wire, Word};
+use crate::circuit::{Builder, Loop, Operation, Sharing, Table, Wire, Word};
 use crate::primitives::bytes::unpack_bits;
 
 /// The wires of some of a function's values.
@@ -18,7 +20,13 @@ pub type Values<'a> = FxHashMap<usize, Vec<Wire<'a>>>;
 #[derive(Clone, Copy)]
 pub struct Gates<'a> {
     pub builder: &'a Builder,
+    pub target: &'a Target<'a>,
+    /// That of the gates that are being written, which in a mixed circuit follows their sharing.
     pub goal: Goal,
+    /// That of the innermost step that has one.
+    pub pin: Option<Sharing>,
+    /// The number of each table so far.
+    pub tables: &'a RefCell<FxHashMap<Table, u16>>,
 }
 
 impl<'a> Gates<'a> {
@@ -48,12 +56,14 @@ impl<'a> Gates<'a> {
     pub fn steps(self, function: &Function, steps: &[Needed], values: &mut Values<'a>, mut outside: &[Wire<'a>]) {
         for step in steps {
             let operand = gather(step.operand, values, &mut outside);
-            let result = match step.operation {
-                Operation::Call(callee) => self.function(&function.callees[*callee], &operand),
-                Operation::Repeat(repeat) => {
-                    self.turns(&function.callees[repeat.body], repeat, repeat.turns, &[], &operand)
+            let gates = Self { pin: step.pin.or(self.pin), ..self };
+            let result = match (step.operation, self.builder.mixer()) {
+                (Operation::Call(callee), _) => gates.function(&function.callees[*callee], &operand),
+                (Operation::Repeat(repeat), _) => {
+                    gates.turns(&function.callees[repeat.body], repeat, repeat.turns, &[], &operand)
                 }
-                operation => self.operation(operation, &operand),
+                (_, Some(mixer)) => gates.mixed_operation(mixer, step, &operand),
+                (operation, None) => gates.operation(operation, &operand),
             };
             values.insert(step.value, result);
         }
@@ -109,8 +119,16 @@ impl<'a> Gates<'a> {
             }
             Operation::Divide => arithmetic::divide(&[], a, b, !self.zero(), self.goal),
             Operation::CountOnes => arithmetic::count_ones(operand, &zeros(bit_length(operand.len())), self.zero()),
-            Operation::Aes128 => aes::in_gates(self.builder, a, b),
-            Operation::PolynomialHash(_) | Operation::Constant(..) | Operation::Call(_) | Operation::Repeat(_) => {
+            Operation::Aes128 => aes::in_gates(self, a, b),
+            Operation::Lookup(bits, table) => self.look_up(operand, *bits, &|index, bit| {
+                let place = index * bits + bit;
+                table[place / 8] >> (place % 8) & 1 == 1
+            }),
+            Operation::PolynomialHash(_)
+            | Operation::Constant(..)
+            | Operation::Call(_)
+            | Operation::Repeat(_)
+            | Operation::Pinned(..) => {
                 unreachable!("these are lowered by the caller")
             }
         };

@@ -4,6 +4,7 @@
 use super::function::Function;
 use super::{BLOCK_GATES, Lowering, steps};
 use crate::Result;
+use crate::circuit::form::Form;
 use crate::circuit::instruction::Instruction;
 use crate::circuit::word::Span;
 use crate::circuit::{Loop, Word};
@@ -11,58 +12,103 @@ use crate::circuit::{Loop, Word};
 pub(super) fn lower(lowering: &mut Lowering, body: &Function, repeat: &Loop, operand: &Word) -> Result<Word> {
     // A power of two, so that a turn's number is that within its bundle, below that of the bundle.
     let low_bits = (BLOCK_GATES / body.size).max(1).ilog2() as usize;
-    let (bundle, high_bits) = (1 << low_bits, repeat.counter_bits() - low_bits);
-    let (bundles, left_over) = (repeat.turns / bundle, repeat.turns % bundle);
-    let element_bits = body.result.bits() - repeat.state_bits;
-
-    let (first_state, mut rest) = operand.split_at(repeat.state_bits);
+    let (given, rest) = repeat.split_arrays(operand);
     let mut arrays = Vec::new();
-    for &bits in &repeat.element_bits {
-        let array;
-        (array, rest) = rest.split_at(bits * repeat.turns);
-        arrays.push((if let [span] = array.spans[..] { span } else { copy(lowering, array, 0) }, bits));
+    for (array, bits) in given {
+        let (array, forms) = lowering.even_out(array, bits);
+        arrays.push((
+            if let [span] = array.spans[..] { span } else { copy(lowering, array, 0, forms.clone()) },
+            bits,
+            forms,
+        ));
     }
-    let state = copy(lowering, first_state, 0);
-    let elements = lowering.value(bundles * bundle * element_bits);
-    let run = |lowering: &mut Lowering, turns, parts: &[Word], high: &Word| {
-        lowering.specialise(&Word::join([high].into_iter().chain(parts).chain([&rest])), &mut |gates, wires| {
-            gates.turns(body, repeat, turns, &wires[..high_bits], &wires[high_bits..])
-        })
-    };
+    let rest = lowering.convert_ahead(rest);
+    let turns =
+        Turns { body, repeat, bundle: 1 << low_bits, high_bits: repeat.counter_bits() - low_bits, arrays, rest };
 
-    let begin = lowering.draft.instructions.len();
-    lowering.emit(Instruction::Loop { turns: bundles, end: 0 });
-    let mut parts = vec![Word::from(state)];
-    for &(array, bits) in &arrays {
-        parts.push(copy(lowering, Span { len: bundle * bits, ..array }.into(), bundle * bits).into());
+    // In a mixed circuit the state is best kept in the forms that the body gives it, which only a first try shows.
+    let first_state = operand.slice(0..repeat.state_bits);
+    let (guess, before) = (lowering.state_forms(&first_state), lowering.draft.mark());
+    let (mut state, mut elements, forms) = turns.bundles(lowering, &first_state, &guess)?;
+    if lowering.target.is_mixed() && forms != guess {
+        lowering.return_to(before);
+        (state, elements, _) = turns.bundles(lowering, &first_state, &forms)?;
     }
-    let counter = lowering.value(high_bits);
-    lowering.emit(Instruction::Count { to: counter });
-    let result = if body.size <= BLOCK_GATES {
-        run(lowering, bundle, &parts, &counter.into())
-    } else {
-        steps::call(lowering, body, &Word::join(parts.iter().chain([&counter.into(), &rest])))?
-    };
-    let (next_state, from) = result.split_at(repeat.state_bits);
-    let to = Span { len: from.bits(), ..elements };
-    lowering.emit(Instruction::Copy { from, from_stride: 0, to, to_stride: to.len });
-    // By way of another value, since the next state may be the last one in another order.
-    let from = copy(lowering, next_state, 0).into();
-    lowering.emit(Instruction::Copy { from, from_stride: 0, to: state, to_stride: 0 });
-    lowering.draft.instructions[begin] = Instruction::Loop { turns: bundles, end: lowering.draft.instructions.len() };
-
-    let mut last = Word::from(state);
-    if left_over > 0 {
-        let tails = arrays.iter().map(|&(array, bits)| Word::from(array).slice(bundles * bundle * bits..usize::MAX));
-        let parts: Vec<_> = [last].into_iter().chain(tails).collect();
-        last = run(lowering, left_over, &parts, &Word::constant((0..high_bits).map(|bit| bundles >> bit & 1 == 1)));
-    }
-    let (last_state, last_elements) = last.split_at(repeat.state_bits);
+    let (last_state, last_elements) = turns.left_over(lowering, state.into()).split_at(repeat.state_bits);
     Ok(Word::join([&last_state, &elements.into(), &last_elements]))
 }
 
-fn copy(lowering: &mut Lowering, from: Word, from_stride: usize) -> Span {
+struct Turns<'a> {
+    body: &'a Function<'a>,
+    repeat: &'a Loop,
+    bundle: usize,
+    high_bits: usize,
+    /// Each with the width and the forms of its elements.
+    arrays: Vec<(Span, usize, Vec<Form>)>,
+    rest: Word,
+}
+
+impl Turns<'_> {
+    /// The loop itself, with a state that keeps these `forms`. It gives the last state, the elements, and the forms in
+    /// which the body makes a state.
+    fn bundles(&self, lowering: &mut Lowering, first_state: &Word, forms: &[Form]) -> Result<(Span, Span, Vec<Form>)> {
+        let Self { body, repeat, bundle, .. } = *self;
+        let bundles = repeat.turns / bundle;
+        let first_state = lowering.convert(first_state.clone(), forms);
+        let state = copy(lowering, first_state, 0, forms.to_vec());
+        let elements = lowering.value(bundles * bundle * (body.result.bits() - repeat.state_bits));
+
+        let begin = lowering.draft.instructions.len();
+        lowering.emit(Instruction::Loop { turns: bundles, end: 0 });
+        let mut parts = vec![Word::from(state)];
+        for (array, bits, forms) in &self.arrays {
+            parts.push(
+                copy(lowering, Span { len: bundle * bits, ..*array }.into(), bundle * bits, forms.clone()).into(),
+            );
+        }
+        let counter = lowering.value(self.high_bits);
+        lowering.emit(Instruction::Count { to: counter });
+        let result = if body.size <= BLOCK_GATES {
+            self.in_one_block(lowering, bundle, &parts, &counter.into())
+        } else {
+            steps::call(lowering, body, &Word::join(parts.iter().chain([&counter.into(), &self.rest])))?
+        };
+        let (next_state, from) = result.split_at(repeat.state_bits);
+        let (to, made_forms) = (Span { len: from.bits(), ..elements }, lowering.state_forms(&next_state));
+        lowering.set_forms(elements, lowering.forms_of(&from));
+        lowering.emit(Instruction::Copy { from, from_stride: 0, to, to_stride: to.len });
+        // By way of another value, since the next state may be the last one in another order.
+        let next_state = lowering.convert(next_state, forms);
+        let from = copy(lowering, next_state, 0, forms.to_vec()).into();
+        lowering.emit(Instruction::Copy { from, from_stride: 0, to: state, to_stride: 0 });
+        lowering.draft.instructions[begin] =
+            Instruction::Loop { turns: bundles, end: lowering.draft.instructions.len() };
+        Ok((state, elements, made_forms))
+    }
+
+    /// The turns that fill no bundle.
+    fn left_over(&self, lowering: &mut Lowering, state: Word) -> Word {
+        let (bundles, turns) = (self.repeat.turns / self.bundle, self.repeat.turns % self.bundle);
+        if turns == 0 {
+            return state;
+        }
+        let tails =
+            self.arrays.iter().map(|&(array, bits, _)| Word::from(array).split_at(bundles * self.bundle * bits).1);
+        let high = Word::constant((0..self.high_bits).map(|bit| bundles >> bit & 1 == 1));
+        self.in_one_block(lowering, turns, &[state].into_iter().chain(tails).collect::<Vec<_>>(), &high)
+    }
+
+    /// `parts` are the state and so many turns of each array.
+    fn in_one_block(&self, lowering: &mut Lowering, turns: usize, parts: &[Word], high: &Word) -> Word {
+        lowering.specialise(&Word::join([high].into_iter().chain(parts).chain([&self.rest])), &mut |gates, wires| {
+            gates.turns(self.body, self.repeat, turns, &wires[..self.high_bits], &wires[self.high_bits..])
+        })
+    }
+}
+
+fn copy(lowering: &mut Lowering, from: Word, from_stride: usize, forms: Vec<Form>) -> Span {
     let to = lowering.value(from.bits());
+    lowering.set_forms(to, forms);
     lowering.emit(Instruction::Copy { from, from_stride, to, to_stride: 0 });
     to
 }

@@ -3,7 +3,7 @@
 
 use super::function::{Function, Needed};
 use super::gates::Values;
-use super::{BLOCK_GATES, Lowering, loops, wide};
+use super::{BLOCK_GATES, Lowering, lanes, loops, wide};
 use crate::Result;
 use crate::circuit::model::Step;
 use crate::circuit::word::{CONSTANTS, IndexedWord, Span};
@@ -56,7 +56,10 @@ pub(super) fn lower(
             && stands_alone(step)
         {
             let operand = substitute(&step.operand.spans, &values);
+            let outer = lowering.pin;
+            lowering.pin = step.pin.or(outer);
             values[step.value] = IndexedWord::new(lower_alone(lowering, function, step, &operand)?);
+            lowering.pin = outer;
         } else {
             let spans = steps.iter().flat_map(|step| &step.operand.spans).filter(|span| group_of[span.value] != number);
             let outside = substitute(&spans.copied().collect::<Vec<_>>(), &values);
@@ -137,7 +140,12 @@ fn lower_alone(lowering: &mut Lowering, function: &Function, step: &Needed, oper
             Ok(lowering.call(key, &[operand], &mut |gates, wires| gates.function(callee, wires)))
         }
         Operation::Call(callee) => call(lowering, &function.callees[*callee], operand),
-        Operation::Repeat(repeat) => loops::lower(lowering, &function.callees[repeat.body], repeat, operand),
+        Operation::Repeat(repeat) => {
+            let body = &function.callees[repeat.body];
+            let suits_lanes = lowering.target.has_lanes() && body.size <= BLOCK_GATES;
+            let in_lanes = suits_lanes.then(|| lanes::of_loop(lowering, body, repeat, operand)).flatten();
+            in_lanes.map_or_else(|| loops::lower(lowering, body, repeat, operand), Ok)
+        }
         operation => Ok(wide::lower(lowering, operation, operand)),
     }
 }

@@ -1,7 +1,7 @@
 //! Operations too large for one block, as chains of calls to a few blocks, so that their gates take little memory.
 
 use super::gates::first_carry;
-use super::{BLOCK_GATES, Lowering, aes, arithmetic, field};
+use super::{BLOCK_GATES, Lowering, aes, arithmetic, field, lanes};
 use crate::circuit::operation::bit_length;
 use crate::circuit::{Operation, Word};
 
@@ -23,7 +23,8 @@ pub(super) fn lower(lowering: &mut Lowering, operation: &Operation, operand: &Wo
         Operation::CountOnes => count_ones(lowering, operand),
         Operation::Aes128 => aes::in_calls(lowering, &a, &b),
         Operation::PolynomialHash(bits) => field::polynomial_hash(lowering, *bits, operand),
-        Operation::Constant(..) | Operation::Call(_) | Operation::Repeat(_) => {
+        Operation::Lookup(..) => lowering.specialise(operand, &mut |gates, wires| gates.operation(operation, wires)),
+        Operation::Constant(..) | Operation::Call(_) | Operation::Repeat(_) | Operation::Pinned(..) => {
             unreachable!("these are lowered by the caller")
         }
     }
@@ -45,6 +46,13 @@ fn name_of(operation: &Operation) -> &'static str {
 pub(super) fn bitwise(lowering: &mut Lowering, operation: &Operation, operand: &Word) -> Word {
     let (condition, rest) = operand.split_at(matches!(operation, Operation::Mask | Operation::Select).into());
     let (a, b) = rest.split_at(operation.result_bits(operand.bits(), &[]));
+    if lowering.target.has_lanes() {
+        let (turns, arrays) = (a.bits(), [a, b].into_iter().filter(|array| array.bits() > 0).map(|array| (array, 1)));
+        return lanes::map(lowering, turns, arrays.collect(), condition, &mut |gates, wires| {
+            let (bits, condition) = wires.split_at(rest.bits() / turns);
+            gates.operation(operation, &[condition, bits].concat())
+        });
+    }
     let b = b.chunks(PIECE_BITS).into_iter().chain(std::iter::repeat(Word::default()));
     let results = a.chunks(PIECE_BITS).into_iter().zip(b).map(|(a, b)| {
         lowering.call((name_of(operation), [a.bits(), 0, 0]), &[&condition, &a, &b], &mut |gates, wires| {

@@ -17,9 +17,11 @@ mod check;
 mod extent;
 pub mod forms;
 pub(super) mod matrix;
+mod one_way;
 mod setup;
 
 pub use extent::Extent;
+pub use one_way::OneWay;
 pub(super) use setup::run_base_transfers;
 pub use setup::{open_both, setup_cost};
 

@@ -154,6 +154,7 @@ impl Prepared for Hke {
             phases: plan::phases(shape, queries).to_vec(),
             exact: true,
             cut_phase: Some(shape.name(COIN_TOSS)),
+            material_bytes: None,
             rounds: 2 + plan::ROUNDS,
             memory_bytes: super::plan::memory(&self.schedule, plan::memory(shape)),
         }

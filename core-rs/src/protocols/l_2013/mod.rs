@@ -196,6 +196,7 @@ impl OneSided for L2013 {
             phases,
             exact: false,
             cut_phase: Some(main.name(CUT)),
+            material_bytes: None,
             rounds: 4,
             memory_bytes: plan::memory(main.schedule, main.memory(384, 192) + recovery.memory(384, 48)),
         }

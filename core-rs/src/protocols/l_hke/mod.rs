@@ -189,6 +189,7 @@ impl OneSided for LHke {
             phases,
             exact: false,
             cut_phase: Some(main.name(CUT)),
+            material_bytes: None,
             rounds: 6 + hke::plan::ROUNDS,
             memory_bytes: plan::memory(main.schedule, main.memory(384, 192) + hke::plan::memory(recovery)),
         }

@@ -96,6 +96,7 @@ impl OneSided for Lp2010 {
             phases,
             exact: true,
             cut_phase: Some(shape.name(CUT)),
+            material_bytes: None,
             rounds: 2,
             memory_bytes: plan::memory(shape.schedule, shape.memory(384, 48)),
         }

@@ -13,54 +13,75 @@
 //!   [`crate::sharing::triples`], over [`crate::ot::extension`], and gates use them by Beaver's method.
 //! - Triples are made in batches as the circuit goes, so memory does not grow with its length. The buckets are sized
 //!   so that the bounds of all batches sum to at most 2^−max(ρ, 40). A level that spans two batches takes two rounds.
-//! - A party authenticates its input bits directly, in place of masking them with authenticated random ones.
 //! - A MAC has 126 secret bits.
 
-use super::authenticated::{BASE_TRANSFERS, EVALUATION, INPUTS, OUTPUT, TRIPLES, Terms};
-use super::{PhasePlan, Plan, Prepared, Role};
-use crate::circuit::{Circuit, Walk};
+use super::authenticated::{
+    EVALUATION, INPUTS, OUTPUT, SHARE_BYTES, TRIPLES, Terms, encode_shares, take_key, take_shares,
+};
+use super::staged::{Part, SettingUp, Shelf, Staged, StagedPlan, Stock};
+use super::{GATES_PER_ROUND, Role, Settings};
+use crate::circuit::{Circuit, Target, Walk};
 use crate::link::Link;
 use crate::link::cost::Cost;
 use crate::primitives::Secret;
+use crate::primitives::bytes::{pack_bits, unpack_bits};
+use crate::sharing::Share;
 use crate::sharing::opening::{self, Opening};
 use crate::sharing::triples::{self, Triple};
-use crate::sharing::{Authenticator, Share};
-use crate::{Error, Result};
+use crate::{Party, PerParty, Result};
 
-/// So many AND gates take about as long as a round across a continent.
-const GATES_PER_ROUND: u64 = 1000;
-const MAX_ROUNDS: u64 = 1 << 24;
-
-pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
-    let schedule = circuit.lower_for_rounds(GATES_PER_ROUND)?;
-    if schedule.and_level_count() > MAX_ROUNDS {
-        return Err(Error::LimitExceeded(
-            "tinyot is limited to 2^24 rounds, one for each level of AND gates. Use wrk-2017.".into(),
-        ));
-    }
-    Ok(Box::new(TinyOt(Terms::new(&circuit, schedule, statistical_security, 0))))
+pub(super) fn prepare(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Staged>> {
+    let schedule = circuit.lower_for_rounds(Target::PLAIN, GATES_PER_ROUND)?;
+    super::require_few_rounds(schedule.and_level_count())?;
+    Ok(Box::new(TinyOt(Terms::new(&circuit, schedule, settings.statistical_security, 0))))
 }
 
 struct TinyOt(Terms);
 
 impl TinyOt {
-    /// Either party's role.
-    async fn role(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
-        let terms @ Terms { schedule, buckets, .. } = &self.0;
-
-        link.phase(BASE_TRANSFERS).await;
-        let mut authenticator = Authenticator::open(link, terms.adversary).await?;
-
-        link.phase(INPUTS).await;
-        let inputs = authenticator.inputs(input, schedule.input_bits()[link.peer()]).await?;
-        let mut walk = Secret::new(Walk::new(schedule, [Share::default(), authenticator.one()], inputs.as_slices()));
-
-        let mut opening = Opening::new(&mut authenticator);
-        for gates in buckets.batches() {
+    async fn make_triples(&self, link: &Link, shelf: &Shelf<'_>) -> Result<()> {
+        let terms = &self.0;
+        let (mut authenticator, PerParty { alice, bob }) = terms.begin(link, shelf).await?;
+        for masks in [alice, bob] {
+            shelf.put(encode_shares(masks.len(), masks.iter().copied())).await;
+        }
+        for gates in terms.buckets.batches() {
             link.phase(TRIPLES).await;
             let (triples, _) = terms.order(gates).make(&mut authenticator).await?;
+            shelf.put(encode_shares(3 * gates, triples.iter().flat_map(Triple::shares))).await;
+        }
+        Ok(())
+    }
+
+    async fn compute(&self, link: &Link, input: &[bool], mut stock: Stock<'_>) -> Result<Vec<bool>> {
+        let terms @ Terms { schedule, buckets, .. } = &self.0;
+        let (mut key, bits) = (take_key(link, &mut stock).await?, schedule.input_bits());
+        let mut inputs = PerParty {
+            alice: take_shares(&mut stock, bits.alice).await?,
+            bob: take_shares(&mut stock, bits.bob).await?,
+        };
+
+        link.phase(INPUTS).await;
+        let masked = pack_bits(
+            &input.iter().zip(inputs[link.me()].iter()).map(|(bit, mask)| bit ^ mask.bit()).collect::<Vec<_>>(),
+        );
+        let theirs = link.exchange("masked input", &masked, bits[link.peer()].div_ceil(8)).await?;
+        let (masked, constants) =
+            (PerParty::seen_by(link.me(), &masked[..], theirs.bytes()), [Share::default(), key.one()]);
+        for party in Party::BOTH {
+            inputs[party]
+                .iter_mut()
+                .zip(unpack_bits(masked[party]))
+                .for_each(|(share, bit)| *share ^= constants[usize::from(bit)]);
+        }
+        let mut walk = Secret::new(Walk::new(schedule, constants, inputs.as_slices()));
+        drop(inputs);
+
+        let mut opening = Opening::new(&mut key);
+        for gates in buckets.batches() {
+            let triples = take_shares(&mut stock, 3 * gates).await?;
             link.phase(EVALUATION).await;
-            evaluate(&mut walk, &mut opening, &triples).await?;
+            evaluate(&mut walk, &mut opening, triples.as_chunks().0).await?;
         }
         let outputs = Secret::new(walk.finish());
 
@@ -68,7 +89,7 @@ impl TinyOt {
         link.phase(OUTPUT).await;
         opening.finish(&[]).await?;
         let [theirs, mine] = [link.peer(), link.me()].map(|party| terms.outputs_for(party, &outputs));
-        Opening::new(&mut authenticator).finish_with_outputs(&theirs, &mine).await
+        Opening::new(&mut key).finish_with_outputs(&theirs, &mine).await
     }
 
     /// The gates of each round of the evaluation.
@@ -90,50 +111,47 @@ impl TinyOt {
 }
 
 /// As many AND gates as there are `triples`, a level at a time.
-async fn evaluate(walk: &mut Walk<'_, Share>, opening: &mut Opening<'_>, mut triples: &[Triple]) -> Result<()> {
+async fn evaluate(walk: &mut Walk<'_, Share>, opening: &mut Opening<'_>, mut triples: &[[Share; 3]]) -> Result<()> {
     while !triples.is_empty()
         && let Some((gates, slots)) = walk.next_ands(triples.len())
     {
         let level;
         (level, triples) = triples.split_at(gates.len());
         let operands = Secret::new(gates.iter().map(|gate| gate.operands(slots)).collect::<Vec<_>>());
-        let masked = level.iter().zip(operands.iter()).flat_map(|(triple, &[a, b])| triple.masked(a, b));
+        let masked =
+            level.iter().zip(operands.iter()).flat_map(|(&triple, &[a, b])| Triple::from_shares(triple).masked(a, b));
         let opened = opening.unchecked(&Secret::new(masked.collect::<Vec<_>>())).await?;
-        for ((gate, triple), (&[_, b], opened)) in
+        for ((gate, &triple), (&[_, b], opened)) in
             gates.iter().zip(level).zip(operands.iter().zip(opened.as_chunks().0))
         {
-            slots[gate.output as usize] = triple.product(b, *opened);
+            slots[gate.output as usize] = Triple::from_shares(triple).product(b, *opened);
         }
     }
     Ok(())
 }
 
-impl Prepared for TinyOt {
-    fn plan(&self) -> Plan {
-        let terms @ Terms { schedule, buckets, .. } = &self.0;
-        let (levels, evaluation) = self.rounds().fold((0, Cost::default()), |(levels, cost), gates| {
-            (levels + 1, cost + Cost::both(|party| opening::bits_cost(party, 2 * gates)))
-        });
-        let mut phases = vec![
-            PhasePlan::new(BASE_TRANSFERS, Authenticator::opening_cost()),
-            PhasePlan::new(INPUTS, Authenticator::cost(terms.adversary, schedule.input_bits())),
-        ];
-        if buckets.count() > 0 {
-            phases.extend([PhasePlan::new(TRIPLES, terms.triples_cost()), PhasePlan::new(EVALUATION, evaluation)]);
+impl Staged for TinyOt {
+    fn plan(&self) -> StagedPlan {
+        let (terms @ Terms { schedule, buckets, .. }, mut plan) = (&self.0, self.0.begin_plan());
+        plan.add(Part::Online, INPUTS, Cost::both(|party| opening::bits_cost(party, schedule.input_bits()[party])), 1);
+        plan.store(|_| SHARE_BYTES * schedule.input_bits().total());
+        for gates in buckets.batches() {
+            plan.add(Part::Setup, TRIPLES, terms.order(gates).cost(terms.adversary), triples::ROUNDS);
+            plan.store(|_| 3 * SHARE_BYTES * gates);
+        }
+        for gates in self.rounds() {
+            plan.add(Part::Online, EVALUATION, Cost::both(|party| opening::bits_cost(party, 2 * gates)), 1);
         }
         let output = opening::final_cost(|_| 0) + opening::final_cost(|party| terms.outputs(party.peer()));
-        phases.push(PhasePlan::new(OUTPUT, output));
-        Plan {
-            parameters: terms.parameters(),
-            phases,
-            exact: true,
-            cut_phase: None,
-            rounds: 4 + buckets.count() as u32 * triples::ROUNDS + levels,
-            memory_bytes: terms.memory(size_of::<Share>() as u64, 256),
-        }
+        plan.add(Part::Online, OUTPUT, output, 2);
+        StagedPlan { memory_bytes: terms.memory(size_of::<Share>() as u64, 448), ..plan }
     }
 
-    fn run<'a>(&'a self, link: &'a Link, input: &'a [bool]) -> Role<'a> {
-        Box::pin(self.role(link, input))
+    fn set_up<'a>(&'a self, link: &'a Link, shelf: &'a Shelf<'a>) -> SettingUp<'a> {
+        Box::pin(self.make_triples(link, shelf))
+    }
+
+    fn go_online<'a>(&'a self, link: &'a Link, input: &'a [bool], stock: Stock<'a>) -> Role<'a> {
+        Box::pin(self.compute(link, input, stock))
     }
 }

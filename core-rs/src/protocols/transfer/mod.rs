@@ -63,6 +63,7 @@ pub(super) fn plan(phases: Vec<PhasePlan>, rounds: u32, memory_bytes: u64) -> Pl
         phases,
         exact: true,
         cut_phase: None,
+        material_bytes: None,
         rounds,
         memory_bytes: plan::BASE_MEMORY + memory_bytes,
     }

@@ -5,7 +5,7 @@ use crate::circuit::Walk;
 use crate::primitives::{Block, Secret};
 use crate::sharing::opening::Opening;
 use crate::sharing::triples::Triple;
-use crate::sharing::{Authenticator, Share};
+use crate::sharing::{MacKey, Share};
 
 #[derive(Clone, Copy, Default)]
 pub struct GateMasks {
@@ -16,6 +16,15 @@ pub struct GateMasks {
 }
 
 impl GateMasks {
+    #[inline(always)]
+    pub fn from_shares([left, right, base]: [Share; 3]) -> Self {
+        Self { left, right, base }
+    }
+
+    pub fn shares(&self) -> [Share; 3] {
+        [self.left, self.right, self.base]
+    }
+
     /// The masked output (u ⊕ λ_left)·(v ⊕ λ_right) ⊕ λ_output, for masked inputs in the lowest bits of `u` and `v`.
     #[inline(always)]
     pub fn masked_output(&self, u: Block, v: Block, one: Share) -> Share {
@@ -25,7 +34,7 @@ impl GateMasks {
 
 /// Takes `walk` over as many gates as there are `triples`, and gives each a mask from `outputs`.
 pub async fn multiply(
-    authenticator: &mut Authenticator<'_>,
+    key: &mut MacKey<'_>,
     walk: &mut Walk<'_, Share>,
     triples: &[Triple],
     outputs: &[Share],
@@ -37,7 +46,7 @@ pub async fn multiply(
         base
     });
     let masked = gates.iter().zip(triples).flat_map(|(gate, triple)| triple.masked(gate.left, gate.right));
-    let opened = Opening::new(authenticator).finish(&Secret::new(masked.collect::<Vec<_>>())).await?;
+    let opened = Opening::new(key).finish(&Secret::new(masked.collect::<Vec<_>>())).await?;
     for ((gate, triple), opened) in gates.iter_mut().zip(triples).zip(opened.as_chunks().0) {
         gate.base ^= triple.product(gate.right, *opened);
     }

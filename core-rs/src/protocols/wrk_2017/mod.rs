@@ -14,7 +14,8 @@
 //!   Wang (2018), over [`crate::ot::extension`]. Each Δ has 126 secret bits, and serves a whole connection.
 //! - The circuit goes in batches, each of a constant number of rounds, so memory does not grow with its length. The
 //!   buckets are sized so that the bounds of all batches sum to at most 2^−max(ρ, 40).
-//! - So the inputs come first. An input wire's mask is its owner's alone, which spares opening the other share to it.
+//!   So unless the set-up is stored, the inputs come first.
+//! - An input wire's mask is its owner's alone, which spares opening the other share to it. A public input has none.
 //! - A row's MAC is cut to max(ρ, 40) secret bits or more, as the paper suggests, and has at most 126. The reported bound
 //!   is that of the buckets, and leaves out the guessing of those bits. No row is reduced away.
 //! - The paper gives output to Bob only. For Alice's he shows the masked bits and a hash of their labels, and opens his
@@ -25,103 +26,165 @@ mod rows;
 
 use subtle::ConstantTimeEq;
 
-use super::authenticated::{BASE_TRANSFERS, EVALUATION, INPUTS, OUTPUT, TRIPLES, Terms};
-use super::{PhasePlan, Plan, Prepared, Role};
+use super::authenticated::{
+    EVALUATION, GARBLING, INPUTS, OUTPUT, SHARE_BYTES, TRIPLES, Terms, encode_shares, take_key, take_shares,
+};
+use super::staged::{Part, SettingUp, Shelf, Staged, StagedPlan, Stock};
+use super::{Role, Settings};
 use crate::circuit::{Circuit, Walk};
 use crate::link::cost::Cost;
-use crate::link::{Link, Step};
-use crate::primitives::bytes::{pack_bits, unpack_bits};
-use crate::primitives::{Block, Digest, Secret};
+use crate::link::{Bytes, Fields, Link, Step};
+use crate::primitives::bytes::{pack_bits, unpack_bits, xor_into};
+use crate::primitives::{Block, Digest, Domain, Secret};
 use crate::sharing::opening::{self, Opening};
-use crate::sharing::{Authenticator, Share, triples};
+use crate::sharing::{MacKey, Share, triples};
 use crate::{Check, Party, PerParty, Result};
+use masks::GateMasks;
 use rows::Rows;
 
 /// For Alice each wire's label for a masked 0, and for Bob the label that he holds. Its lowest bit is the masked value.
 type Labels = Secret<Vec<Block>>;
 
-pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
-    Ok(Box::new(Wrk(Terms::new(&circuit, circuit.lower()?, statistical_security, 1))))
+pub(super) fn prepare(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Staged>> {
+    Ok(Box::new(Wrk(Terms::new(&circuit, circuit.lower()?, settings.statistical_security, 1))))
 }
 
 struct Wrk(Terms);
 
 impl Wrk {
-    /// Either party's role. They differ only where labels are concerned.
-    async fn role(&self, link: &Link, input: &[bool]) -> Result<Vec<bool>> {
-        let terms @ Terms { schedule, buckets, .. } = &self.0;
+    async fn garble(&self, link: &Link, shelf: &Shelf<'_>) -> Result<()> {
+        let (terms @ Terms { schedule, buckets, .. }, me) = (&self.0, link.me());
 
-        link.phase(BASE_TRANSFERS).await;
-        let mut authenticator = Authenticator::open(link, terms.adversary).await?;
-        let delta = Secret::new(authenticator.delta());
-
-        // 1. Each party masks its input with bits that it has authenticated, and Bob gets the masked inputs' labels.
-        link.phase(INPUTS).await;
-        let mut prg = link.prg();
-        let own_masks = Secret::new(input.iter().map(|_| prg.bit()).collect::<Vec<_>>());
-        let masked: Vec<_> = input.iter().zip(own_masks.iter()).map(|(bit, mask)| bit ^ mask).collect();
-        let masks = authenticator.inputs(&own_masks, schedule.input_bits()[link.peer()]).await?;
-        let labels = self.input_labels(link, *delta, &masked).await?;
-        let (alice, bob) = labels.split_at(schedule.input_bits().alice);
+        // 1. A mask for each input wire, and Alice's label for it.
+        let (mut authenticator, masks) = terms.begin(link, shelf).await?;
+        let own_masks = Secret::new(masks[me].iter().map(|mask| mask.bit()).collect::<Vec<_>>());
+        shelf.put(Bytes::new([link.domain().as_bytes(), &Bytes::new(pack_bits(&own_masks))[..]].concat())).await;
+        let mut labels = None;
+        if me == Party::Alice {
+            let mut prg = link.prg();
+            let zeros =
+                Secret::new((0..self.input_wires()).map(|_| prg.block().with_lowest_bit(false)).collect::<Vec<_>>());
+            shelf.put_blocks(&zeros).await;
+            labels = Some(self.walk_on(&zeros));
+        }
 
         // The constant 1 is a masked 0 whose mask is 1.
-        let mut masks = Secret::new(Walk::new(schedule, [Share::default(), authenticator.one()], masks.as_slices()));
-        let mut labels = Secret::new(Walk::new(schedule, [Block::ZERO; 2], PerParty { alice, bob }));
-        let mut rows = Rows::new(&authenticator, terms.adversary);
-        for gates in buckets.batches() {
+        let mut masks =
+            Secret::new(Walk::new(schedule, [Share::default(), authenticator.key.one()], masks.as_slices()));
+        masks.set_public(std::iter::repeat(Share::default()));
+        let mut rows = Rows::new(&authenticator.key, link.domain(), terms.adversary);
+        for count in buckets.batches() {
             // 2. A triple and a new mask for each AND gate.
             link.phase(TRIPLES).await;
-            let (triples, new_masks) = terms.order(gates).make(&mut authenticator).await?;
+            let (triples, new_masks) = terms.order(count).make(&mut authenticator).await?;
 
-            // 3. Multiply each gate's input masks, and then garble or evaluate it.
-            link.phase(EVALUATION).await;
-            let gates = masks::multiply(&mut authenticator, &mut masks, &triples, &new_masks).await?;
-            match link.me() {
-                Party::Alice => rows.garble(&mut labels, &gates).await?,
-                Party::Bob => rows.evaluate(&mut labels, &gates).await?,
+            // 3. Multiply each gate's input masks, and garble it.
+            link.phase(GARBLING).await;
+            let gates = masks::multiply(&mut authenticator.key, &mut masks, &triples, &new_masks).await?;
+            drop((triples, new_masks));
+            if let Some(labels) = &mut labels {
+                rows.garble(labels, &gates).await?;
+                shelf.put(Bytes::default()).await;
+            } else {
+                shelf.put(rows.receive(count).await?).await;
+                shelf.put(encode_shares(3 * count, gates.iter().flat_map(GateMasks::shares))).await;
             }
         }
 
-        // 4. Each party gets its outputs' masked values, and the peer's shares of their masks.
-        link.phase(OUTPUT).await;
-        let (masks, labels) = (Secret::new(masks.finish()), Secret::new(labels.finish()));
-        let [theirs, mine] = [link.peer(), link.me()].map(|party| terms.outputs_for(party, &masks));
-        self.outputs(&mut authenticator, &labels, &theirs, &mine).await
+        if let Some(labels) = &mut labels {
+            shelf.put_blocks(&Secret::new(labels.finish())).await;
+        }
+        shelf.put(encode_shares(schedule.output_bits(), Secret::new(masks.finish()).iter().copied())).await;
+        Ok(())
     }
 
-    /// Those of Alice's wires, and then of Bob's.
-    async fn input_labels(&self, link: &Link, delta: Block, masked: &[bool]) -> Result<Labels> {
+    async fn evaluate(&self, link: &Link, input: &[bool], mut stock: Stock<'_>) -> Result<Vec<bool>> {
+        let terms @ Terms { schedule, buckets, adversary, .. } = &self.0;
+        let mut key = take_key(link, &mut stock).await?;
+        let head = stock.take(size_of::<Domain>() + input.len().div_ceil(8)).await?;
+        let mut head = Fields(&head);
+        let (garbled_in, mut masked) = (Domain::from_bytes(*head.array()), pack_bits(input));
+        xor_into(&mut masked, head.0);
+
+        // 4. Each party masks its input, and Bob gets the masked inputs' labels. 5. He evaluates.
+        let labels = if link.me() == Party::Alice {
+            let zeros = stock.take_blocks(self.input_wires()).await?;
+            link.phase(INPUTS).await;
+            self.send_labels(&key, &zeros, &masked).await?;
+            for _ in buckets.batches() {
+                stock.take(0).await?;
+                link.phase(EVALUATION).await;
+            }
+            stock.take_blocks(schedule.output_bits()).await?
+        } else {
+            link.phase(INPUTS).await;
+            let mut labels = self.walk_on(&self.receive_labels(link, &masked).await?);
+            let mut rows = Rows::new(&key, &garbled_in, *adversary);
+            for count in buckets.batches() {
+                let garbled = stock.take(Rows::bytes(*adversary, count)).await?;
+                let gates = take_shares(&mut stock, 3 * count).await?;
+                link.phase(EVALUATION).await;
+                rows.evaluate(&mut labels, gates.as_chunks().0, &garbled).await?;
+            }
+            Secret::new(labels.finish())
+        };
+
+        // 6. Each party gets its outputs' masked values, and the peer's shares of their masks.
+        let masks = take_shares(&mut stock, schedule.output_bits()).await?;
+        link.phase(OUTPUT).await;
+        let [theirs, mine] = [link.peer(), link.me()].map(|party| terms.outputs_for(party, &masks));
+        self.outputs(&mut key, &labels, &theirs, &mine).await
+    }
+
+    /// Alice's, then Bob's, then the public ones.
+    fn input_wires(&self) -> usize {
+        self.0.schedule.input_bits().total() + self.0.schedule.public_input().len()
+    }
+
+    fn walk_on(&self, labels: &[Block]) -> Secret<Walk<'_, Block>> {
         let bits = self.0.schedule.input_bits();
-        if link.me() == Party::Bob {
-            link.send("masked input", &pack_bits(masked)).await?;
-            let message = link.receive("input labels", Block::BYTES * bits.total()).await?;
-            let mut labels = Secret::new(message.arrays().iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
-            // Her labels tell him her masked input. His own he knows, whatever she sent.
-            labels[bits.alice..].iter_mut().zip(masked).for_each(|(label, &bit)| *label = label.with_lowest_bit(bit));
-            return Ok(labels);
-        }
-        let his = link.receive("masked input", bits.bob.div_ceil(8)).await?;
-        let mut prg = link.prg();
-        let zeros = Secret::new((0..bits.total()).map(|_| prg.block().with_lowest_bit(false)).collect::<Vec<_>>());
-        let masked = masked.iter().copied().chain(unpack_bits(his.bytes()));
-        let labels = zeros.iter().zip(masked).flat_map(|(&zero, bit)| (zero ^ delta.times(bit)).to_bytes());
-        link.send("input labels", &labels.collect::<Vec<_>>()).await?;
-        Ok(zeros)
+        let inputs = PerParty { alice: &labels[..bits.alice], bob: &labels[bits.alice..bits.total()] };
+        let mut walk = Secret::new(Walk::new(&self.0.schedule, [Block::ZERO; 2], inputs));
+        walk.set_public(labels[bits.total()..].iter().copied());
+        walk
+    }
+
+    /// The masked values of the wires after Alice's.
+    fn known_to_bob(&self, his: &[u8]) -> impl Iterator<Item = bool> {
+        unpack_bits(his).take(self.0.schedule.input_bits().bob).chain(self.0.schedule.public_input())
+    }
+
+    async fn send_labels(&self, key: &MacKey<'_>, zeros: &[Block], masked: &[u8]) -> Result<()> {
+        let bits = self.0.schedule.input_bits();
+        let his = key.link.receive("masked input", bits.bob.div_ceil(8)).await?;
+        let masked = unpack_bits(masked).take(bits.alice).chain(self.known_to_bob(his.bytes()));
+        let labels = zeros.iter().zip(masked).flat_map(|(&zero, bit)| (zero ^ key.delta().times(bit)).to_bytes());
+        key.link.send("input labels", &labels.collect::<Vec<_>>()).await
+    }
+
+    async fn receive_labels(&self, link: &Link, masked: &[u8]) -> Result<Labels> {
+        link.send("masked input", masked).await?;
+        let message = link.receive("input labels", Block::BYTES * self.input_wires()).await?;
+        let mut labels = Secret::new(message.arrays().iter().copied().map(Block::from_bytes).collect::<Vec<_>>());
+        // Her labels tell him her masked input. The rest he knows, whatever she sent.
+        let rest = labels.iter_mut().skip(self.0.schedule.input_bits().alice);
+        rest.zip(self.known_to_bob(masked)).for_each(|(label, bit)| *label = label.with_lowest_bit(bit));
+        Ok(labels)
     }
 
     async fn outputs(
         &self,
-        authenticator: &mut Authenticator<'_>,
+        key: &mut MacKey<'_>,
         labels: &[Block],
         theirs: &[Share],
         mine: &[Share],
     ) -> Result<Vec<bool>> {
-        let (link, delta) = (authenticator.link(), authenticator.delta());
+        let (link, delta) = (key.link, key.delta());
         let hers = self.0.outputs_for(Party::Alice, labels);
         let digest = |labels: &[Block]| -> Digest {
             link.domain().purpose("output labels").party(Party::Bob).hasher().update_blocks(labels).finish()
         };
-        let masks = Opening::new(authenticator).finish_with_outputs(theirs, mine).await?;
+        let masks = Opening::new(key).finish_with_outputs(theirs, mine).await?;
 
         let masked: Vec<_> = if link.me() == Party::Bob {
             let shown = hers
@@ -147,34 +210,36 @@ fn masked_outputs_bytes(wires: usize) -> usize {
     wires.div_ceil(8) + size_of::<Digest>()
 }
 
-impl Prepared for Wrk {
-    fn plan(&self) -> Plan {
-        let terms @ Terms { schedule, buckets, adversary, .. } = &self.0;
-        let bits = schedule.input_bits();
-        let labels = Cost::bob(bits.bob.div_ceil(8) as u64, 0) + Cost::alice(Block::BYTES as u64, 0) * bits.total();
-        let mut phases = vec![
-            PhasePlan::new(BASE_TRANSFERS, Authenticator::opening_cost()),
-            PhasePlan::new(INPUTS, Authenticator::cost(*adversary, bits) + labels),
-        ];
-        if buckets.count() > 0 {
-            let evaluation = buckets.cost(|gates| opening::final_cost(|_| 2 * gates) + Rows::cost(*adversary, gates));
-            phases.extend([PhasePlan::new(TRIPLES, terms.triples_cost()), PhasePlan::new(EVALUATION, evaluation)]);
+impl Staged for Wrk {
+    fn plan(&self) -> StagedPlan {
+        let (terms @ Terms { schedule, buckets, adversary, .. }, mut plan) = (&self.0, self.0.begin_plan());
+        let (bits, outputs) = (schedule.input_bits(), schedule.output_bits());
+        let labels =
+            Cost::bob(bits.bob.div_ceil(8) as u64, 0) + Cost::alice(Block::BYTES as u64, 0) * self.input_wires();
+        plan.add(Part::Online, INPUTS, labels, 1);
+        plan.store(|party| size_of::<Domain>() + bits[party].div_ceil(8) + SHARE_BYTES * outputs);
+        plan.store(|party| usize::from(party == Party::Alice) * Block::BYTES * (self.input_wires() + outputs));
+        for gates in buckets.batches() {
+            plan.add(Part::Setup, TRIPLES, terms.order(gates).cost(*adversary), triples::ROUNDS);
+            let garbling = opening::final_cost(|_| 2 * gates) + Rows::garbling_cost(*adversary, gates);
+            plan.add(Part::Setup, GARBLING, garbling, 2);
+            plan.add(Part::Online, EVALUATION, Rows::evaluation_cost(gates), 0);
+            plan.store(|party| {
+                usize::from(party == Party::Bob) * (Rows::bytes(*adversary, gates) + 3 * SHARE_BYTES * gates)
+            });
         }
         let masked = Cost::bob(masked_outputs_bytes(terms.outputs(Party::Alice)) as u64, 0);
-        phases.push(PhasePlan::new(OUTPUT, opening::final_cost(|party| terms.outputs(party.peer())) + masked));
-        // Bob waits for each batch's rows, and Alice for the masked outputs.
-        let batches = buckets.count() as u32;
-        Plan {
-            parameters: terms.parameters(),
-            phases,
-            exact: true,
-            cut_phase: None,
-            rounds: 4 + batches * (triples::ROUNDS + 1) + batches.max(1),
-            memory_bytes: terms.memory((size_of::<Share>() + Block::BYTES) as u64, 384),
-        }
+        plan.add(Part::Online, OUTPUT, opening::final_cost(|party| terms.outputs(party.peer())) + masked, 2);
+        // Only Bob waits for each batch's rows, and only Alice for the masked outputs.
+        plan.rounds[Part::Whole as usize] -= u32::from(buckets.count() > 0);
+        StagedPlan { memory_bytes: terms.memory((size_of::<Share>() + Block::BYTES) as u64, 576), ..plan }
     }
 
-    fn run<'a>(&'a self, link: &'a Link, input: &'a [bool]) -> Role<'a> {
-        Box::pin(self.role(link, input))
+    fn set_up<'a>(&'a self, link: &'a Link, shelf: &'a Shelf<'a>) -> SettingUp<'a> {
+        Box::pin(self.garble(link, shelf))
+    }
+
+    fn go_online<'a>(&'a self, link: &'a Link, input: &'a [bool], stock: Stock<'a>) -> Role<'a> {
+        Box::pin(self.evaluate(link, input, stock))
     }
 }

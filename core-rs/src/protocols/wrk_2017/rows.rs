@@ -9,14 +9,14 @@ use subtle::ConstantTimeEq;
 use super::masks::GateMasks;
 use crate::circuit::Walk;
 use crate::link::cost::{self, Cost};
-use crate::link::{Link, Step};
+use crate::link::{Bytes, Link, Step};
 use crate::ot::Malicious;
-use crate::primitives::{Block, Oracle, Secret};
-use crate::sharing::{Authenticator, Share};
+use crate::primitives::{Block, Domain, Oracle, Secret};
+use crate::sharing::{MacKey, Share};
 use crate::{Check, Party, Result, secret_bits};
 
 const MESSAGE: &str = "garbled rows";
-/// So many gates fit in a frame, and let Bob start before Alice has finished.
+/// So many gates fit in a frame.
 const GATES_PER_MESSAGE: usize = 1 << 11;
 
 pub struct Rows<'a> {
@@ -40,19 +40,26 @@ fn inputs_of(row: usize) -> [Block; 2] {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(authenticator: &Authenticator<'a>, adversary: Malicious) -> Self {
-        let link = authenticator.link();
-        let oracle = Oracle::new(&link.domain().purpose("authenticated rows").party(Party::Alice));
-        let (delta, one) = (Secret::new(authenticator.delta()), Secret::new(authenticator.one()));
+    /// `run` is the id of the run in which they are garbled.
+    pub fn new(key: &MacKey<'a>, run: &Domain, adversary: Malicious) -> Self {
+        let link = key.link;
+        let oracle = Oracle::new(&run.purpose("authenticated rows").party(Party::Alice));
+        let (delta, one) = (Secret::new(key.delta()), Secret::new(key.one()));
         Self { link, oracle, delta, one, mac_bytes: mac_bytes(adversary), done: 0 }
     }
 
-    pub fn cost(adversary: Malicious, gates: usize) -> Cost {
+    pub fn bytes(adversary: Malicious, gates: usize) -> usize {
+        4 * gates * (Block::BYTES + mac_bytes(adversary))
+    }
+
+    pub fn garbling_cost(adversary: Malicious, gates: usize) -> Cost {
         cost::in_batches(gates as u64, GATES_PER_MESSAGE, |gates| {
-            let rows = 4 * gates as u64;
-            Cost::alice(rows * (Block::BYTES + mac_bytes(adversary)) as u64, cost::hashes(rows))
-                + Cost::bob(0, cost::hashes(gates as u64))
+            Cost::alice(Self::bytes(adversary, gates) as u64, cost::hashes(4 * gates as u64))
         })
+    }
+
+    pub fn evaluation_cost(gates: usize) -> Cost {
+        cost::in_batches(gates as u64, GATES_PER_MESSAGE, |gates| Cost::bob(0, cost::hashes(gates as u64)))
     }
 
     fn row_bytes(&self) -> usize {
@@ -95,13 +102,20 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
+    pub async fn receive(&self, gates: usize) -> Result<Bytes> {
+        let mut rows = Bytes::new(Vec::with_capacity(4 * gates * self.row_bytes()));
+        for gates in (0..gates).step_by(GATES_PER_MESSAGE).map(|first| GATES_PER_MESSAGE.min(gates - first)) {
+            rows.extend_from_slice(self.link.receive(MESSAGE, 4 * gates * self.row_bytes()).await?.bytes());
+        }
+        Ok(rows)
+    }
+
     /// The masked values are uniformly random to Alice, whatever the inputs, so they may pick a row and stop the run.
-    pub async fn evaluate(&mut self, walk: &mut Walk<'_, Block>, gates: &[GateMasks]) -> Result<()> {
+    pub async fn evaluate(&mut self, walk: &mut Walk<'_, Block>, gates: &[[Share; 3]], rows: &[u8]) -> Result<()> {
         let mac_mask = Block::from_u128(u128::MAX >> (128 - 8 * self.mac_bytes));
-        for gates in gates.chunks(GATES_PER_MESSAGE) {
-            let message = self.link.receive(MESSAGE, 4 * gates.len() * self.row_bytes()).await?;
-            let (mut tables, mut errors) =
-                (gates.iter().zip(message.bytes().chunks(4 * self.row_bytes())), Block::ZERO);
+        for (gates, rows) in gates.chunks(GATES_PER_MESSAGE).zip(rows.chunks(4 * GATES_PER_MESSAGE * self.row_bytes()))
+        {
+            let (mut tables, mut errors) = (gates.iter().zip(rows.chunks(4 * self.row_bytes())), Block::ZERO);
             while tables.len() > 0
                 && let Some((level, slots)) = walk.next_ands(tables.len())
             {
@@ -111,7 +125,8 @@ impl<'a> Rows<'a> {
                     level.iter().zip(operands).zip(pads).zip(&mut tables)
                 {
                     let [label, her_mac] = self.select(table, u, v);
-                    let (his, her_mac) = (masks.masked_output(u, v, *self.one), her_mac ^ mac_pad);
+                    let (his, her_mac) =
+                        (GateMasks::from_shares(*masks).masked_output(u, v, *self.one), her_mac ^ mac_pad);
                     let error = (her_mac ^ his.key ^ self.delta.times_lowest_bit_of(her_mac)) & mac_mask;
                     errors ^= error & !errors;
                     // The masked value comes from the two authenticated shares, never from her label.

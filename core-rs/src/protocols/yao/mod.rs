@@ -88,6 +88,7 @@ impl Prepared for Yao {
                 .concat(),
             exact: true,
             cut_phase: None,
+            material_bytes: None,
             rounds: if bob > 0 { 4 } else { 2 },
             memory_bytes: plan::memory(
                 &self.schedule,

@@ -1,6 +1,12 @@
 //! Numbers of 1 to 64 bits in a string of bytes, lowest bit first and with no gaps.
 
-use super::reduce;
+use super::Erase;
+
+/// `bits` is from 1 to 64.
+#[inline(always)]
+pub fn reduce(value: u64, bits: u32) -> u64 {
+    value & u64::MAX >> (64 - bits)
+}
 
 pub struct Packer {
     bytes: Vec<u8>,
@@ -15,7 +21,7 @@ impl Packer {
     }
 
     /// Appends the lowest `width` bits of `value`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: u64, width: u32) {
         let value = reduce(value, width);
         self.word |= value << self.used;
@@ -29,10 +35,24 @@ impl Packer {
 
     pub fn finish(mut self) -> Vec<u8> {
         self.bytes.extend_from_slice(&self.word.to_le_bytes()[..self.used.div_ceil(8) as usize]);
-        self.bytes
+        std::mem::take(&mut self.bytes)
     }
 }
 
+/// Goes on after whole bytes.
+impl From<Vec<u8>> for Packer {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { bytes, word: 0, used: 0 }
+    }
+}
+
+impl Drop for Packer {
+    fn drop(&mut self) {
+        self.bytes.erase();
+    }
+}
+
+#[derive(Clone)]
 pub struct Unpacker<'a> {
     bytes: &'a [u8],
     word: u64,
@@ -45,7 +65,7 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Past the end there are zeros.
-    #[inline]
+    #[inline(always)]
     pub fn pull(&mut self, width: u32) -> u64 {
         let (mut value, mut taken) = (self.word, width);
         if width > self.left {

@@ -1,0 +1,91 @@
+//! Triples modulo 2, each from two random transfers of one bit (Asharov, Lindell, Schneider and Zohner 2013, section
+//! 5.1), and AND gates from those. Both parties are semi-honest.
+//!
+//! In one transfer this party chooses by its a, and gets u. In the other it gets the two messages v and v ⊕ b. So the
+//! parties' u and v share the products of each one's a with the other's b.
+
+use crate::link::Bytes;
+use crate::link::cost::Cost;
+use crate::ot::SemiHonest;
+use crate::ot::extension::{Extent, Receiver, Sender};
+use crate::primitives::packing::{Packer, Unpacker};
+use crate::{Party, Result};
+
+/// Each party opens so many bits for an AND gate.
+pub const OPENED_BITS: usize = 2;
+
+pub fn cost(count: usize) -> Cost {
+    Cost::both(|sender| Extent::new(SemiHonest, count as u64, 1).cost(sender))
+}
+
+/// The length of what [`make`] gives.
+pub fn bytes(count: usize) -> usize {
+    3 * count.div_ceil(8)
+}
+
+/// In one round: all a, then all b, then all c, each packed.
+pub async fn make(
+    sender: &mut Sender<'_, SemiHonest>,
+    receiver: &mut Receiver<'_, SemiHonest>,
+    count: usize,
+) -> Result<Bytes> {
+    let (link, length) = (sender.link(), count.div_ceil(8));
+    let (a, block_bytes) = (link.random_bytes(length), Extent::new(SemiHonest, 0, 1).block_size() / 8);
+    let [mut b, mut u, mut v] = [(); 3].map(|()| Bytes::new(Vec::with_capacity(length)));
+
+    let choose = async |block| Bytes::new(a.chunks(block_bytes).nth(block).unwrap_or_default().to_vec());
+    let take_chosen = async |_, pads: &[u8]| {
+        u.extend(pads.chunks(8).map(|pads| pads.iter().rev().fold(0, |byte, pad| byte << 1 | pad & 1)));
+        Ok(())
+    };
+    let take_both = async |_, pads: Bytes| {
+        for pairs in pads.as_chunks::<2>().0.chunks(8) {
+            let pack = |(b, v): (u8, u8), [zero, one]: &[u8; 2]| (b << 1 | (zero ^ one) & 1, v << 1 | zero & 1);
+            let packed = pairs.iter().rev().fold((0, 0), pack);
+            b.push(packed.0);
+            v.push(packed.1);
+        }
+        Ok(())
+    };
+    link.duplex(receiver.extend(count as u64, 1, choose, take_chosen), sender.extend(count as u64, 1, take_both))
+        .await?;
+
+    (0..length).for_each(|byte| u[byte] ^= a[byte] & b[byte] ^ v[byte]);
+    Ok(Bytes::new([&a[..], &b, &u].concat()))
+}
+
+/// Spends what [`make`] gave, 64 gates at a time, by Beaver's method (1991).
+#[derive(Clone)]
+pub struct Triples<'a>([Unpacker<'a>; 3]);
+
+impl<'a> Triples<'a> {
+    pub fn new(made: &'a [u8]) -> Self {
+        Self([0, 1, 2].map(|part| Unpacker::new(&made[part * made.len() / 3..])))
+    }
+
+    fn next(&mut self, gates: u32) -> [u64; 3] {
+        self.0.each_mut().map(|bits| bits.pull(gates))
+    }
+
+    /// Adds this party's shares of x ⊕ a and y ⊕ b to `message`. [`Self::multiply`] must follow.
+    pub fn mask<W: Copy>(&self, operands: &[[W; 2]], bit: impl Fn(W) -> bool, message: &mut Packer) {
+        let mut triples = self.clone();
+        for gates in operands.chunks(64) {
+            let pack =
+                |(x, y), &[left, right]: &[W; 2]| (x << 1 | u64::from(bit(left)), y << 1 | u64::from(bit(right)));
+            let ((x, y), [a, b, _]) = (gates.iter().rev().fold((0, 0), pack), triples.next(gates.len() as u32));
+            message.push(x ^ a, gates.len() as u32);
+            message.push(y ^ b, gates.len() as u32);
+        }
+    }
+
+    /// Gives `take` this party's share of each product, from both parties' `messages`.
+    pub fn multiply(&mut self, me: Party, gates: usize, messages: &mut [Unpacker; 2], mut take: impl FnMut(bool)) {
+        for gates in (0..gates).step_by(64).map(|first| (gates - first).min(64) as u32) {
+            let [d, e] = [(); 2].map(|()| messages[0].pull(gates) ^ messages[1].pull(gates));
+            let [a, b, c] = self.next(gates);
+            let products = c ^ d & b ^ e & a ^ if me == Party::Alice { d & e } else { 0 };
+            (0..gates).for_each(|gate| take(products >> gate & 1 == 1));
+        }
+    }
+}

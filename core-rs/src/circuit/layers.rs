@@ -1,0 +1,236 @@
+//! Runs a schedule a whole level at a time, for the protocols in which a level takes a round.
+//!
+//! The turns of a [`Instruction::Map`] run side by side, each in a lane, so they share their levels.
+
+use std::collections::BTreeMap;
+use std::ops::{BitXor, Range};
+
+use super::block::{Gate, GateBlock};
+use super::instruction::{Cursor, Instruction};
+use super::kind::{Joint, Kind, Local};
+use super::netlist::FIRST_INPUT;
+use super::schedule::STORE;
+use super::{Schedule, Walk};
+use crate::PerParty;
+use crate::primitives::{Erase, Secret};
+
+/// The joint gates of one level, in all its lanes.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    block: &'a GateBlock,
+    level: usize,
+    lanes: usize,
+}
+
+impl Layer<'_> {
+    pub fn gates(self) -> usize {
+        self.block.levels[self.level].ands.len() * self.lanes
+    }
+
+    /// Which of its gates have each kind.
+    pub fn runs(self) -> impl Iterator<Item = (Joint, Range<usize>)> {
+        self.kinds().scan(0, |done, (kind, count)| Some((kind, std::mem::replace(done, *done + count)..*done)))
+    }
+
+    /// The kinds of its gates in order, each once and with its count.
+    pub fn kinds(self) -> impl Iterator<Item = (Joint, usize)> {
+        self.block.joint_kinds(self.level).map(move |(kind, count)| (kind, count * self.lanes))
+    }
+}
+
+/// Consecutive layers, whose set-up is made in one go.
+#[derive(Default)]
+pub struct Stretch {
+    pub layers: usize,
+    pub gates: BTreeMap<Joint, usize>,
+    pub weight: usize,
+}
+
+impl Stretch {
+    /// It ends with the layer that brings it to this weight. That is some megabytes, which hide a round's delay.
+    const WEIGHT: usize = 1 << 18;
+
+    pub fn count(&self, kind: Joint) -> usize {
+        self.gates.get(&kind).copied().unwrap_or(0)
+    }
+}
+
+impl Schedule {
+    pub fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
+        let calls = Cursor::new(&self.instructions).filter_map(|(instruction, _)| instruction.call());
+        calls.flat_map(|(block, lanes)| layers_of(&self.blocks[block], lanes))
+    }
+
+    /// The sum of `of_layer` over all layers, without following the loops.
+    pub fn sum_over_layers(&self, of_layer: impl Fn(Layer) -> u64) -> u64 {
+        self.calls().map(|(block, lanes, runs)| runs * layers_of(block, lanes).map(&of_layer).sum::<u64>()).sum()
+    }
+
+    pub fn count_gates(&self, is_wanted: fn(Joint) -> bool) -> u64 {
+        self.sum_over_layers(|layer| {
+            layer.kinds().filter(|&(kind, _)| is_wanted(kind)).map(|(_, count)| count as u64).sum()
+        })
+    }
+
+    pub fn stretches(&self) -> impl Iterator<Item = Stretch> {
+        let mut layers = self.layers();
+        std::iter::from_fn(move || {
+            let mut stretch = Stretch::default();
+            while stretch.weight < Stretch::WEIGHT
+                && let Some(layer) = layers.next()
+            {
+                stretch.layers += 1;
+                for (kind, count) in layer.kinds() {
+                    *stretch.gates.entry(kind).or_default() += count;
+                    stretch.weight += count * kind.weight();
+                }
+            }
+            (stretch.layers > 0).then_some(stretch)
+        })
+    }
+}
+
+fn layers_of(block: &GateBlock, lanes: usize) -> impl Iterator<Item = Layer<'_>> {
+    (0..block.levels.len()).map(move |level| Layer { block, level, lanes }).filter(|layer| layer.gates() > 0)
+}
+
+/// What a protocol keeps on a wire.
+pub trait Held: Copy + BitXor<Output = Self> {
+    /// What a local gate needs to know besides its operands.
+    type Context: Copy;
+
+    fn local(gate: Local, operands: [Self; 2], context: Self::Context) -> Self;
+}
+
+/// A bit, or a table's index or entry.
+impl Held for u8 {
+    type Context = ();
+
+    #[inline(always)]
+    fn local(gate: Local, [a, b]: [u8; 2], (): ()) -> u8 {
+        match gate {
+            Local::Pack(place) => a ^ b << place,
+            Local::Unpack(place) => a >> place & 1,
+            _ => a ^ b,
+        }
+    }
+}
+
+/// In its frame, the lanes of one slot lie side by side.
+pub struct Layers<'a, W: Held> {
+    walk: Walk<'a, W>,
+    context: W::Context,
+    constants: [W; 2],
+    /// The level to run next, and the place of its block's result.
+    call: Option<(Layer<'a>, usize)>,
+    operands: Vec<[W; 2]>,
+}
+
+impl<'a, W: Held> Layers<'a, W> {
+    /// `constants` are the wires that stand for 0 and 1.
+    pub fn new(
+        schedule: &'a Schedule,
+        constants: [W; 2],
+        inputs: PerParty<Vec<W>>,
+        context: W::Context,
+    ) -> Secret<Self> {
+        let walk = Walk::streaming(schedule, constants, inputs);
+        Secret::new(Self { walk, context, constants, call: None, operands: Vec::new() })
+    }
+
+    /// Runs the local gates up to the next layer, and gives the operands of its gates. The caller must then
+    /// [`Self::answer`] them.
+    pub fn advance(&mut self) -> Option<(Layer<'a>, &[[W; 2]])> {
+        let layer = loop {
+            match &mut self.call {
+                Some((next, _)) if next.level < next.block.levels.len() => {
+                    let layer = *next;
+                    next.level += 1;
+                    self.run_local_gates(layer);
+                    if layer.gates() > 0 {
+                        break layer;
+                    }
+                }
+                _ => self.next_call()?,
+            }
+        };
+        if self.operands.capacity() < layer.gates() {
+            self.operands.erase();
+        }
+        self.operands.clear();
+        self.operands.reserve(layer.gates());
+        let lane_of = |slot: u32| &self.walk.frame[slot as usize * layer.lanes..][..layer.lanes];
+        for gate in &layer.block.gates[layer.block.levels[layer.level].ands.clone()] {
+            self.operands.extend(lane_of(gate.left).iter().zip(lane_of(gate.right)).map(|(&a, &b)| [a, b]));
+        }
+        Some((layer, &self.operands))
+    }
+
+    pub fn answer(&mut self, Layer { block, level, lanes }: Layer, results: &[W]) {
+        for (gate, results) in block.gates[block.levels[level].ands.clone()].iter().zip(results.chunks(lanes)) {
+            self.walk.frame[gate.output as usize * lanes..][..lanes].copy_from_slice(results);
+        }
+    }
+
+    /// The output wires, once every layer has been answered.
+    pub fn finish(&mut self) -> Secret<Vec<W>> {
+        assert!(self.advance().is_none(), "callers take as many layers as the schedule has");
+        Secret::new(self.walk.outputs())
+    }
+
+    fn run_local_gates(&mut self, Layer { block, level, lanes }: Layer) {
+        let (range, frame) = (block.levels[level].xors.clone(), self.walk.frame.as_mut_slice());
+        for (index, &Gate { left, right, output }) in range.clone().zip(&block.gates[range]) {
+            let [left, right, output] = [left as usize * lanes, right as usize * lanes, output as usize * lanes];
+            match block.kinds.get(index) {
+                Some(&Kind::Local(gate)) if gate != Local::Xor => (0..lanes).for_each(|lane| {
+                    frame[output + lane] = W::local(gate, [frame[left + lane], frame[right + lane]], self.context);
+                }),
+                _ => (0..lanes).for_each(|lane| frame[output + lane] = frame[left + lane] ^ frame[right + lane]),
+            }
+        }
+    }
+
+    /// Stores the result of the call that has ended, and runs the instructions up to the next.
+    fn next_call(&mut self) -> Option<()> {
+        let walk = &mut self.walk;
+        if let Some((Layer { block, lanes, .. }, result)) = self.call.take() {
+            let results = &mut walk.values[STORE][result..][..lanes * block.outputs.len()];
+            for (lane, results) in results.chunks_mut(block.outputs.len().max(1)).enumerate() {
+                results
+                    .iter_mut()
+                    .zip(&block.outputs)
+                    .for_each(|(to, &slot)| *to = walk.frame[slot as usize * lanes + lane]);
+            }
+        }
+        let (instruction, turn) = walk.cursor.next()?;
+        let (Instruction::Call { result, .. } | Instruction::Map { result, .. }, Some((block, lanes))) =
+            (instruction, instruction.call())
+        else {
+            walk.move_wires(instruction, turn, self.constants);
+            return Some(());
+        };
+        self.call = Some((Layer { block: &walk.schedule.blocks[block], level: 0, lanes }, result.start));
+        self.constants.iter().zip(walk.frame.chunks_mut(lanes)).for_each(|(&constant, slot)| slot.fill(constant));
+
+        let mut wires = instruction.reads(turn).flat_map(|span| &walk.values[span.value][span.range()]);
+        let mut frame = &mut walk.frame[FIRST_INPUT as usize * lanes..];
+        if let Instruction::Map { element_bits, .. } = instruction {
+            for &bits in element_bits {
+                for lane in 0..lanes {
+                    (0..bits).zip(&mut wires).for_each(|(bit, &wire)| frame[bit * lanes + lane] = wire);
+                }
+                frame = &mut frame[bits * lanes..];
+            }
+        }
+        wires.zip(frame.chunks_mut(lanes)).for_each(|(&wire, slot)| slot.fill(wire));
+        Some(())
+    }
+}
+
+impl<W: Held> Erase for Layers<'_, W> {
+    fn erase(&mut self) {
+        self.walk.erase();
+        self.operands.erase();
+    }
+}

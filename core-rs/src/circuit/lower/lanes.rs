@@ -1,0 +1,83 @@
+//! Turns that do not depend on each other, as one block that runs in many lanes.
+
+use super::Lowering;
+use super::blocks::Generator;
+use super::function::Function;
+use crate::circuit::block::GateBlock;
+use crate::circuit::instruction::Instruction;
+use crate::circuit::word::{CONSTANTS, IndexedWord};
+use crate::circuit::{Loop, Word};
+
+/// The most slots in all lanes together, and likewise the most weight of a level.
+const FRAME: usize = 1 << 20;
+/// A body that reads the number of its turn gets those as an array of constants, of at most so many bits.
+const MAX_COUNTER_BITS: usize = 1 << 24;
+
+/// Nothing if the loop does not suit lanes.
+pub(super) fn of_loop(lowering: &mut Lowering, body: &Function, repeat: &Loop, operand: &Word) -> Option<Word> {
+    let counter_bits = if body.reads_input(1 + repeat.element_bits.len()) { repeat.counter_bits() } else { 0 };
+    if repeat.state_bits > 0 || counter_bits.saturating_mul(repeat.turns) > MAX_COUNTER_BITS {
+        return None;
+    }
+    let (mut arrays, shared) = repeat.split_arrays(operand);
+    let element_bits: usize = repeat.element_bits.iter().sum();
+    if counter_bits > 0 {
+        let counters = (0..repeat.turns).flat_map(|turn| (0..counter_bits).map(move |bit| turn >> bit & 1 == 1));
+        arrays.push((lowering.constant(counters.collect()), counter_bits));
+    }
+    Some(map(lowering, repeat.turns, arrays, shared, &mut |gates, wires| {
+        let unread = vec![gates.zero(); repeat.counter_bits() - counter_bits];
+        gates.function(body, &[&wires[..element_bits], &unread, &wires[element_bits..]].concat())
+    }))
+}
+
+/// Each turn takes an element of so many bits from each of the `arrays`, and then all that is `shared`.
+pub(super) fn map(
+    lowering: &mut Lowering,
+    turns: usize,
+    arrays: Vec<(Word, usize)>,
+    shared: Word,
+    generate: &mut Generator,
+) -> Word {
+    let shared = lowering.convert_ahead(shared);
+    let (mut forms, mut words, element_bits) =
+        (Vec::new(), Vec::new(), Vec::from_iter(arrays.iter().map(|array| array.1)));
+    for (array, bits) in arrays {
+        let (array, own) = lowering.even_out(array, bits);
+        words.push(IndexedWord::new(array));
+        forms.extend(own);
+    }
+    forms.extend(lowering.forms_of(&shared));
+
+    let own_bits: usize = element_bits.iter().sum();
+    let sources = shared.spans.iter().flat_map(|span| span.range().map(|bit| (span.value, bit)));
+    let constants: Vec<_> =
+        sources.map(|(value, bit)| (value == CONSTANTS).then(|| lowering.draft.constants[bit])).collect();
+    let made = lowering.generate(own_bits + constants.len(), &forms, &mut |gates, wires| {
+        let mut wires = wires.to_vec();
+        for (wire, constant) in wires[own_bits..].iter_mut().zip(&constants) {
+            *wire = constant.map_or(*wire, |bit| gates.builder.constant(bit));
+        }
+        generate(gates, &wires)
+    });
+    let gates = GateBlock::new(&made.netlist);
+    let weight = |level| gates.joint_kinds(level).map(|(kind, count)| count * kind.weight()).sum();
+    let widest = (0..gates.levels.len()).map(weight).fold(gates.slots, usize::max);
+    let lanes = turns.div_ceil(turns.div_ceil((FRAME / widest).max(1)));
+    let (block, result_bits) = (lowering.draft.blocks.len(), gates.outputs.len());
+    lowering.draft.blocks.push(gates);
+
+    let mut results = Word::default();
+    for first in (0..turns).step_by(lanes) {
+        let (lanes, mut arguments) = (lanes.min(turns - first), Word::default());
+        for (array, bits) in words.iter().zip(&element_bits) {
+            array.copy_to(&mut arguments, first * bits..(first + lanes) * bits);
+        }
+        arguments.spans.extend(&shared.spans);
+        let result = lowering.value(lanes * result_bits);
+        lowering.set_forms(result, made.output_forms());
+        lowering.emit(Instruction::Map { block, lanes, element_bits: element_bits.clone(), arguments, result });
+        results.push(result);
+    }
+    results
+}

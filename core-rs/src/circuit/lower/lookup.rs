@@ -1,0 +1,76 @@
+//! Look-up tables: as gates of their own where the protocol has them, and otherwise in XOR and AND gates.
+
+use super::gates::Gates;
+use crate::circuit::Wire;
+use crate::circuit::kind::{Joint, Kind, Local, Table};
+
+impl<'a> Gates<'a> {
+    /// `entry` says whether an index has a bit of its result set.
+    pub fn look_up(self, index: &[Wire<'a>], bits: usize, entry: &dyn Fn(usize, usize) -> bool) -> Vec<Wire<'a>> {
+        let mut result = Vec::with_capacity(bits);
+        while result.len() < bits
+            && let Some(more) = self.table_gate(index, result.len()..bits.min(result.len() + 8), entry)
+        {
+            result.extend(more);
+        }
+        let done = result.len();
+        result.extend(self.polynomials(index, bits - done, &|index, bit| entry(index, done + bit)));
+        result
+    }
+
+    /// Nothing if the protocol has no tables, if it has no room for another, or if one AND gate would do.
+    pub fn table_gate(
+        self,
+        index: &[Wire<'a>],
+        bits: std::ops::Range<usize>,
+        entry: &dyn Fn(usize, usize) -> bool,
+    ) -> Option<Vec<Wire<'a>>> {
+        if !self.target.has_tables() || index.iter().filter(|bit| !bit.is_constant()).count() <= 2 {
+            return None;
+        }
+        let byte = |index| bits.clone().rev().fold(0, |byte, bit| byte << 1 | u8::from(entry(index, bit)));
+        let table = Table { entries: (0..1 << index.len()).map(byte).collect(), output_bits: bits.len() };
+        let mut tables = self.tables.borrow_mut();
+        let number = tables.get(&table).copied().or(u16::try_from(tables.len()).ok())?;
+        tables.insert(table, number);
+
+        let gate = |kind, a, b| self.builder.special(kind, a, b);
+        let packed =
+            (0..).zip(index).fold(self.zero(), |byte, (place, &bit)| gate(Kind::Local(Local::Pack(place)), byte, bit));
+        let found = gate(Kind::Joint(Joint::Lookup(number)), packed, packed);
+        Some((0..bits.len() as u8).map(|place| gate(Kind::Local(Local::Unpack(place)), found, found)).collect())
+    }
+
+    /// Each bit is a sum of products of the index's bits. The products of its low bits are shared by all, and those of
+    /// its high bits are factored out.
+    fn polynomials(self, index: &[Wire<'a>], bits: usize, entry: &dyn Fn(usize, usize) -> bool) -> Vec<Wire<'a>> {
+        let products = |bits: usize| (1 << bits) - bits - 1;
+        let ands = |&low: &usize| products(low) + products(index.len() - low) + bits * ((1 << (index.len() - low)) - 1);
+        let (low, high) = index.split_at((0..=index.len()).min_by_key(ands).unwrap_or(0));
+        let (low, high) = (self.products(low), self.products(high));
+        let polynomial = |bit| {
+            // The Möbius transform turns a truth table into coefficients.
+            let mut terms: Vec<_> = (0..1 << index.len()).map(|index| entry(index, bit)).collect();
+            for variable in (0..index.len()).map(|place| 1 << place) {
+                (0..terms.len())
+                    .filter(|term| term & variable != 0)
+                    .for_each(|term| terms[term] ^= terms[term ^ variable]);
+            }
+            terms.chunks(low.len()).zip(&high).fold(self.zero(), |sum, (terms, &factor)| {
+                let present = low.iter().zip(terms).filter(|(_, is_present)| **is_present);
+                sum ^ (factor & present.fold(self.zero(), |sum, (&product, _)| sum ^ product))
+            })
+        };
+        (0..bits).map(polynomial).collect()
+    }
+
+    /// The product of each subset, as shallow as it can be.
+    fn products(self, bits: &[Wire<'a>]) -> Vec<Wire<'a>> {
+        if bits.len() < 2 {
+            return [&[!self.zero()], bits].concat();
+        }
+        let (low, high) = bits.split_at(bits.len() / 2);
+        let (low, high) = (self.products(low), self.products(high));
+        high.iter().flat_map(|&high| low.iter().map(move |&low| low & high)).collect()
+    }
+}

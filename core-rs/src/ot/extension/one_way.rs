@@ -1,0 +1,56 @@
+//! Semi-honest transfers from Alice to Bob, for steps that both parties take alike.
+
+use super::{Extent, Receiver, Sender};
+use crate::link::{Bytes, Link};
+use crate::ot::SemiHonest;
+use crate::{Party, Result};
+
+pub enum OneWay<'a> {
+    Alice(Sender<'a, SemiHonest>),
+    Bob(Receiver<'a, SemiHonest>),
+}
+
+impl<'a> OneWay<'a> {
+    pub async fn open(link: &'a Link) -> Result<Self> {
+        Ok(match link.me() {
+            Party::Alice => Self::Alice(Sender::open(link, SemiHonest).await?),
+            Party::Bob => Self::Bob(Receiver::open(link, SemiHonest).await?),
+        })
+    }
+
+    /// For Alice [`Sender::pads`], which has no use for `choices`, and for Bob [`Receiver::pads`].
+    pub async fn pads(&mut self, choices: &[u8], count: usize, length: usize) -> Result<Bytes> {
+        match self {
+            Self::Alice(sender) => sender.pads(count, length).await,
+            Self::Bob(receiver) => receiver.pads(choices, count, length).await,
+        }
+    }
+}
+
+impl Sender<'_, SemiHonest> {
+    /// Both messages of `count` random transfers of `length` bytes.
+    pub async fn pads(&mut self, count: usize, length: usize) -> Result<Bytes> {
+        let mut all = Bytes::new(Vec::with_capacity(2 * count * length));
+        let gather = async |_, pads: Bytes| {
+            all.extend_from_slice(&pads);
+            Ok(())
+        };
+        self.extend(count as u64, length, gather).await?;
+        Ok(all)
+    }
+}
+
+impl Receiver<'_, SemiHonest> {
+    /// The messages that the packed `choices` pick.
+    pub async fn pads(&mut self, choices: &[u8], count: usize, length: usize) -> Result<Bytes> {
+        let block_bytes = Extent::new(SemiHonest, 0, length).block_size() / 8;
+        let mut all = Bytes::new(Vec::with_capacity(count * length));
+        let choose = async |block| Bytes::new(choices.chunks(block_bytes).nth(block).unwrap_or_default().to_vec());
+        let gather = async |_, pads: &[u8]| {
+            all.extend_from_slice(pads);
+            Ok(())
+        };
+        self.extend(count as u64, length, choose, gather).await?;
+        Ok(all)
+    }
+}

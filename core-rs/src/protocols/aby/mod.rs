@@ -1,0 +1,90 @@
+//! ABY: Demmler, Schneider and Zohner (2015), as chapter 4 of the PRACTICE report D14.3 (2016) describes it.
+//!
+//! A value is held as arithmetic shares, as Boolean shares or as garbled labels, and converted between them. Sums are
+//! free on the first and products take one triple, a shallow step takes one round on the second, and a deep one takes
+//! none on the third. Lowering picks each operation's sharing and adds the conversions. [`setup`] then makes all that
+//! the gates consume, garbled tables included, and [`online`] consumes it.
+//!
+//! **Security:** against a semi-honest peer only, in the random-oracle model. Nothing is checked.
+//!
+//! **Deviations:**
+//!
+//! - There the programmer names each gate's sharing. Here a cost model does, unless the circuit pins it.
+//! - Garbling is by half-gates (Zahur, Rosulek and Evans 2015), and hashes are those of the rest of this crate.
+//! - An input's shares are its value and 0, as in [`super::gmw`]. A public input is shared like one of Alice's.
+//! - From Boolean to arithmetic sharing, each bit's transfer is made in the set-up, for a random bit. Online the
+//!   parties open its difference from the real one. From Boolean to Yao sharing, likewise, one transfer of the set-up
+//!   brings Bob the label of the XOR of both shares.
+//! - A number times itself takes a random number and its square, which is half the work of a triple.
+//! - Each Boolean AND gate has its own triple, also where many have one operand in common.
+//! - The set-up goes a stretch of levels at a time, so memory does not grow with the circuit's length.
+
+mod garbler;
+mod online;
+mod setup;
+mod transfers;
+mod wire;
+
+use super::layered::{self, Terms};
+use super::staged::{SettingUp, Shelf, Staged, StagedPlan, Stock};
+use super::{GATES_PER_ROUND, Role, Settings};
+use crate::circuit::Sharing::{Arithmetic, Boolean, Yao};
+use crate::circuit::{Circuit, Goal, Joint, Layer, Schedule, Sharing, Target};
+use crate::link::Link;
+use crate::{Error, Result};
+
+/// Lowering weighs one operation at a time. What that misses, such as how many share a round, shows when the whole
+/// circuit is lowered with each of these sets.
+const MIXES: [&[Sharing]; 4] = [&[Yao], &[Boolean], &[Arithmetic, Yao], &[Arithmetic, Boolean, Yao]];
+
+pub(super) fn prepare(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Staged>> {
+    let target = |sharings, goal| Target { sharings, goal, ..Target::LAYERED };
+    let targets = match &settings.sharings[..] {
+        [] => {
+            MIXES[..if circuit.has_arithmetic() { 4 } else { 2 }].iter().map(|mix| target(mix, Goal::Depth)).collect()
+        }
+        given if given.contains(&Boolean) => vec![target(given, Goal::Size), target(given, Goal::Depth)],
+        given if given.contains(&Yao) => vec![target(given, Goal::Size)],
+        _ => {
+            return Err(Error::InvalidInput(
+                "sharings must have 'boolean' or 'yao', since numbers alone cannot be compared.".into(),
+            ));
+        }
+    };
+    let priced =
+        targets.into_iter().map(|target| circuit.lower_for(target).map(|schedule| (price(&schedule), schedule)));
+    let cheapest = priced.min_by_key(|priced| priced.as_ref().map_or(u64::MAX, |(price, _)| *price));
+    let (_, schedule) = cheapest.expect("there is always a target")?;
+    layered::require_few_rounds(&schedule, |layer| online::rounds(layer).into())?;
+    Ok(Box::new(Aby(Terms::new(&circuit, schedule))))
+}
+
+/// In bytes.
+fn price(schedule: &Schedule) -> u64 {
+    let round = GATES_PER_ROUND * Joint::And.bytes() as u64;
+    let gates = |layer: Layer| layer.kinds().map(|(kind, count)| count as u64 * kind.bytes() as u64).sum::<u64>();
+    schedule.sum_over_layers(|layer| gates(layer) + round * u64::from(online::rounds(layer)))
+}
+
+struct Aby(Terms);
+
+impl Staged for Aby {
+    fn plan(&self) -> StagedPlan {
+        let (schedule, mut plan) = (&self.0.schedule, setup::begin_plan(&self.0.schedule));
+        for stretch in schedule.stretches() {
+            setup::plan(&mut plan, &stretch);
+            online::plan_work(&mut plan, &stretch);
+        }
+        schedule.layers().for_each(|layer| online::plan(&mut plan, layer));
+        plan.parameters.gates = Some(wire::count_gates(schedule));
+        self.0.finish_plan(plan, 2 * size_of::<wire::Wire>() as u64, 192)
+    }
+
+    fn set_up<'a>(&'a self, link: &'a Link, shelf: &'a Shelf<'a>) -> SettingUp<'a> {
+        Box::pin(setup::run(link, &self.0.schedule, shelf))
+    }
+
+    fn go_online<'a>(&'a self, link: &'a Link, input: &'a [bool], stock: Stock<'a>) -> Role<'a> {
+        Box::pin(online::run(link, &self.0, input, stock))
+    }
+}

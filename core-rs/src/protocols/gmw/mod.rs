@@ -1,0 +1,109 @@
+//! GMW: Goldreich, Micali and Wigderson (1987), with the triples of Asharov, Lindell, Schneider and Zohner (2013,
+//! sections 2.4 and 5.1).
+//!
+//! Every wire is the XOR of a bit from each party. XOR gates are free. An AND gate uses up a triple, which is two random
+//! transfers, and opens two masked bits; so each level of AND gates takes one round.
+//!
+//! **Security:** against a semi-honest peer only, in the random-oracle model. Nothing is checked, so a peer who departs
+//! from the protocol can flip any wire, and learn from the output what that did.
+//!
+//! **Deviations:**
+//!
+//! - An input's shares are the bit and 0, which saves a round. All that is ever opened is masked by a triple, or is the
+//!   share of an output, which follows from the output and the receiver's own share.
+//! - Triples are made a stretch of levels at a time, so memory does not grow with the circuit's length.
+//! - The levels are those of the schedule, so parts of a long circuit that lie in different blocks do not share them.
+
+use super::layered::{self, BASE_TRANSFERS, EVALUATION, OUTPUT, TRIPLES, Terms};
+use super::staged::{Part, SettingUp, Shelf, Staged, StagedPlan, Stock};
+use super::{GATES_PER_ROUND, Role, Settings};
+use crate::arithmetic::bits::{self, OPENED_BITS, Triples};
+use crate::circuit::{Circuit, Joint, Layers, Target};
+use crate::link::Link;
+use crate::link::cost::{self, Cost};
+use crate::ot::{SemiHonest, extension};
+use crate::primitives::Secret;
+use crate::primitives::packing::{Packer, Unpacker};
+use crate::{Party, Result};
+
+pub(super) fn prepare(circuit: Circuit, _: &Settings) -> Result<Box<dyn Staged>> {
+    let schedule = circuit.lower_for_rounds(Target::LAYERED, GATES_PER_ROUND)?;
+    layered::require_few_rounds(&schedule, |_| 1)?;
+    Ok(Box::new(Gmw(Terms::new(&circuit, schedule))))
+}
+
+struct Gmw(Terms);
+
+impl Gmw {
+    async fn make_triples(&self, link: &Link, shelf: &Shelf<'_>) -> Result<()> {
+        link.phase(BASE_TRANSFERS).await;
+        let (mut sender, mut receiver) = extension::open_both(link, SemiHonest).await?;
+        // No material yet, but a circuit with no AND gate should go through the same steps.
+        shelf.put(Secret::default()).await;
+        for stretch in self.0.schedule.stretches() {
+            link.phase(TRIPLES).await;
+            shelf.put(bits::make(&mut sender, &mut receiver, stretch.count(Joint::And)).await?).await;
+        }
+        Ok(())
+    }
+
+    async fn evaluate(&self, link: &Link, input: &[bool], mut stock: Stock<'_>) -> Result<Vec<bool>> {
+        let (terms @ Terms { schedule, .. }, me) = (&self.0, link.me());
+        stock.take(0).await?;
+        let constants = [0, u8::from(me == Party::Alice)];
+        let mut wires = Layers::new(schedule, constants, terms.input_shares(me, input, u8::from), ());
+
+        for stretch in schedule.stretches() {
+            let made = stock.take(bits::bytes(stretch.count(Joint::And))).await?;
+            let mut triples = Triples::new(&made);
+            link.phase(EVALUATION).await;
+            for _ in 0..stretch.layers {
+                let Some((layer, operands)) = wires.advance() else { break };
+                let mut mine = Packer::new(OPENED_BITS * layer.gates());
+                triples.mask(operands, |share| share == 1, &mut mine);
+                let mine = mine.finish();
+                let theirs = layered::swap(link, "masked operands", &mine).await?;
+
+                let mut products = Secret::new(Vec::with_capacity(layer.gates()));
+                let opened = &mut [&mine, theirs.bytes()].map(Unpacker::new);
+                triples.multiply(me, layer.gates(), opened, |share| products.push(u8::from(share)));
+                wires.answer(layer, &products);
+            }
+            link.worked(cost::hashes(stretch.weight as u64)).await;
+        }
+
+        link.phase(OUTPUT).await;
+        let shares = Secret::new(wires.finish().iter().map(|&share| share == 1).collect::<Vec<_>>());
+        Ok(terms.swap_outputs(link, &shares).await?.iter().map(|[mine, theirs]| mine ^ theirs).collect())
+    }
+}
+
+impl Staged for Gmw {
+    fn plan(&self) -> StagedPlan {
+        let (schedule, mut plan) = (&self.0.schedule, StagedPlan::default());
+        plan.add(Part::Setup, BASE_TRANSFERS, Cost::both(extension::setup_cost), 1);
+        for stretch in schedule.stretches() {
+            let (gates, work) = (stretch.count(Joint::And), cost::hashes(stretch.weight as u64));
+            plan.add(Part::Setup, TRIPLES, bits::cost(gates), 1);
+            plan.add(Part::Online, EVALUATION, Cost::both(|party| Cost::of(party, 0, work)), stretch.layers as u32);
+            plan.store(|_| bits::bytes(gates));
+        }
+        for layer in schedule.layers() {
+            plan.add(
+                Part::Online,
+                EVALUATION,
+                Cost::both(|party| layered::bits_cost(party, OPENED_BITS * layer.gates())),
+                0,
+            );
+        }
+        self.0.finish_plan(plan, 1, 8)
+    }
+
+    fn set_up<'a>(&'a self, link: &'a Link, shelf: &'a Shelf<'a>) -> SettingUp<'a> {
+        Box::pin(self.make_triples(link, shelf))
+    }
+
+    fn go_online<'a>(&'a self, link: &'a Link, input: &'a [bool], stock: Stock<'a>) -> Role<'a> {
+        Box::pin(self.evaluate(link, input, stock))
+    }
+}

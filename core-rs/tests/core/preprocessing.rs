@@ -1,0 +1,137 @@
+//! A set-up in one run, and the online stage in another.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use cutchoose_core::circuit::{Circuit, Operation, ValueType};
+use cutchoose_core::link::{Hook, Kept, Step};
+use cutchoose_core::protocols::{Computation, PROTOCOLS, Part};
+use cutchoose_core::{Audience, Check, Error, Party, PerParty};
+
+use crate::harness::{Match, Outcome, bits, editing};
+
+type Material = PerParty<VecDeque<u8>>;
+
+/// a·b + offset for Bob, and whether that exceeds a for Alice. The offset is public.
+fn circuit() -> Circuit {
+    let mut circuit = Circuit::default();
+    let a = circuit.add_input("a", Party::Alice, ValueType::Uint(10)).unwrap();
+    let b = circuit.add_input("b", Party::Bob, ValueType::Uint(10)).unwrap();
+    let offset = circuit.add_input("offset", Audience::Both, ValueType::Uint(10)).unwrap();
+    let product = circuit.apply(Operation::WrappingMultiply, [&a, &b]);
+    let sum = circuit.apply(Operation::Add, [&product, &offset]).slice(0..10);
+    let exceeds = circuit.apply(Operation::GreaterThan, [&sum, &a]);
+    circuit.add_output("sum", Audience::Bob, ValueType::Uint(10), sum);
+    circuit.add_output("exceeds", Audience::Alice, ValueType::Bool, exceeds);
+    circuit
+}
+
+fn game(protocol: &str, circuit: Circuit, part: Part, material: &Rc<RefCell<Material>>) -> Match {
+    let game = Match::of(Computation::new(protocol, circuit, 40, Audience::Both).unwrap().part(part).unwrap());
+    let material = material.clone();
+    *game.host.borrow_mut() = Box::new(move |party, name, input| {
+        let own = &mut material.borrow_mut()[party];
+        if name == "give" {
+            let length = u32::from_le_bytes(input.try_into().unwrap()) as usize;
+            return own.drain(..length.min(own.len())).collect();
+        }
+        own.extend(input);
+        Vec::new()
+    });
+    game
+}
+
+fn set_up(protocol: &str, hooks: PerParty<Option<Hook>>) -> Material {
+    let material = Rc::default();
+    let game = game(protocol, circuit(), Part::Setup, &material);
+    game.assert_as_planned(&game.play(PerParty::default(), hooks), protocol);
+    let material = material.take();
+    let lengths = PerParty::from_fn(|party| material[party].len() as u64);
+    assert_eq!(Some(lengths), game.computation.plan().material_bytes, "{protocol}");
+    material
+}
+
+/// With a = 300 and b = 7, in a run with another id than the set-up's.
+fn online(
+    protocol: &str,
+    material: Material,
+    offset: u128,
+    hooks: PerParty<Option<Hook>>,
+) -> (Match, PerParty<Outcome>) {
+    let circuit = circuit().with_public_input(bits(offset, 10)).unwrap();
+    let game = Match { seed: 1, ..game(protocol, circuit, Part::Online, &Rc::new(material.into())) };
+    let outcomes = game.play(PerParty { alice: bits(300, 10), bob: bits(7, 10) }, hooks);
+    (game, outcomes)
+}
+
+fn staged() -> impl Iterator<Item = &'static str> {
+    PROTOCOLS.iter().filter(|protocol| protocol.engine.preprocesses).map(|protocol| protocol.id)
+}
+
+#[test]
+fn material_serves_whatever_the_public_input_turns_out_to_be() {
+    assert_eq!(staged().collect::<Vec<_>>(), ["wrk-2017", "tinyot", "gmw", "tinytables", "aby"]);
+    for protocol in staged() {
+        let material = set_up(protocol, PerParty::default());
+        for offset in [0, 247, 249, 1023] {
+            let (game, outcomes) = online(protocol, material.clone(), offset, PerParty::default());
+            let sum = (300 * 7 + offset) % 1024;
+            assert_eq!(
+                [outcomes.alice.output(), outcomes.bob.output()],
+                [vec![sum > 300], bits(sum, 10)],
+                "{protocol}"
+            );
+            game.assert_as_planned(&outcomes, protocol);
+        }
+    }
+}
+
+#[test]
+fn material_that_is_cut_short_is_refused() {
+    for protocol in staged() {
+        let mut material = set_up(protocol, PerParty::default());
+        material.bob.pop_back();
+        let (_, outcomes) = online(protocol, material, 0, PerParty::default());
+        assert!(matches!(outcomes.bob.error(), Some(Error::InvalidInput(_))), "{protocol}");
+    }
+}
+
+#[test]
+fn stored_mac_keys_are_never_those_of_the_connection() {
+    for protocol in ["wrk-2017", "tinyot"] {
+        let whole = Match::new(protocol, circuit(), 40, Audience::Both).honest(bits(1, 10), bits(2, 10));
+        let kept = PerParty::from_fn(|party| whole[party].kept.clone());
+        assert_ne!(kept.alice, Kept::default().encode());
+
+        let material = Rc::default();
+        let game = Match { kept: kept.clone(), seed: 1, ..game(protocol, circuit(), Part::Setup, &material) };
+        let outcomes = game.honest(Vec::new(), Vec::new());
+        for party in Party::BOTH {
+            let delta: Vec<_> = material.borrow()[party].iter().copied().take(16).collect();
+            assert!(!kept[party].windows(16).any(|bytes| bytes == delta));
+            assert_eq!(outcomes[party].kept, kept[party]);
+        }
+    }
+}
+
+#[test]
+fn cheats_are_caught_online() {
+    let at = |wanted: fn(Step) -> bool| -> PerParty<Option<Hook>> {
+        let hook =
+            move |step, bytes: &mut Vec<u8>| bytes.iter_mut().filter(|_| wanted(step)).for_each(|byte| *byte = 1);
+        PerParty { alice: Some(Box::new(hook)), bob: None }
+    };
+    let honest = PerParty::default;
+    // The label of a public input is as binding as any other.
+    let public_label = PerParty { alice: Some(editing("input labels", |labels| labels[20 * 16 + 5] ^= 1)), bob: None };
+    for (protocol, in_set_up, later, check) in [
+        ("wrk-2017", at(|step| matches!(step, Step::CorruptRow { gate: 3, .. })), honest(), Check::GarbledRow),
+        ("wrk-2017", honest(), public_label, Check::GarbledRow),
+        ("wrk-2017", honest(), at(|step| step == Step::LieAboutOutput { wire: 0 }), Check::ShareMac),
+        ("tinyot", honest(), at(|step| step == Step::FlipShare { index: 0 }), Check::ShareMac),
+    ] {
+        let (_, outcomes) = online(protocol, set_up(protocol, in_set_up), 5, later);
+        assert_eq!(outcomes.bob.error(), Some(Error::Cheating(check)), "{protocol}");
+    }
+}

@@ -1,0 +1,116 @@
+// A call to `preprocess`, and what its material adds to a later call to `run`.
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { requireOptions } from '../arguments.js';
+import type { Circuit } from '../circuit/circuit.js';
+import type { Plan } from '../core/messages.js';
+import { invalidInput } from '../errors.js';
+import { type Header, damaged, refuse } from '../material/format.js';
+import { type Claim, type Material, createMaterial, requireMaterial } from '../material/material.js';
+import { WIRE_VERSION } from '../pairing/greeting.js';
+import type { Party } from '../parties.js';
+import { type Choice, type ProtocolOptions, RUN_OPTIONS, agreementOn, protocols, readChoice } from '../protocols.js';
+import { HONEST, engineFor } from './engine.js';
+import { type Report, toReport } from './report.js';
+import { type ControlOptions, type Request, readControls } from './request.js';
+
+export type PreprocessOptions = { circuit: Circuit } & ProtocolOptions & ControlOptions;
+
+export type NewMaterial = Material & { readonly report: Report };
+
+const OPTIONS = RUN_OPTIONS.filter((name) => name !== 'inputs');
+
+export function readPreprocessing(options: unknown, party: Party, timeoutMs: number): Request<NewMaterial> {
+  const given = requireOptions(options, 'preprocess', OPTIONS);
+  const choice = readChoice(given);
+  const { id: circuit, protocol, statisticalSecurity, reveal, sharings } = choice.terms;
+  if (!choice.info.preprocesses) {
+    const able = protocols.filter(({ preprocesses }) => preprocesses).map(({ id }) => id);
+    throw invalidInput(`${protocol} has no preprocessing. These have: ${able.join(', ')}.`);
+  }
+
+  let [body, filled] = [new Uint8Array(), 0];
+  return {
+    ...readControls(given, timeoutMs),
+    party,
+    engine: engineFor(choice, HONEST),
+    agreement: { task: 'preprocessing', ...agreementOn(choice) },
+    input: new Uint8Array(),
+    async prepare(worker) {
+      const plan = await worker.request('prepare', { ...choice.terms, part: 'setup' });
+      body = new Uint8Array(plan.materialBytes?.[party] ?? 0);
+      return { plan, cheats: [] };
+    },
+    answer({ name, input }) {
+      if (name !== 'take') return undefined;
+      body.set(input, filled);
+      filled += input.fill(0).length;
+      return new Uint8Array();
+    },
+    result({ snapshot }, plan, transcript) {
+      const id = bytesToHex(sha256(transcript).subarray(0, 16));
+      const header = { wireVersion: WIRE_VERSION, id, party, circuit, protocol, statisticalSecurity, reveal, sharings };
+      const material = createMaterial(header, body, { report: toReport(choice, plan, snapshot) });
+      body = new Uint8Array();
+      return material;
+    },
+    settle: () => void body.fill(0),
+  };
+}
+
+/** A run's use of its material. */
+export interface Consumption extends Required<Pick<Request<unknown>, 'answer' | 'settle'>> {
+  choice: Choice;
+  id: string;
+  /** Records it as spent. */
+  claim(plan: Plan): Promise<void>;
+}
+
+/** What the options leave out is as it was for the material. */
+export function readConsumption(given: Record<string, unknown>, party: Party): Consumption {
+  const { header, claim } = requireMaterial(given.material);
+  const protocol = given.protocol ?? header.protocol;
+  const choice = readChoice({
+    circuit: given.circuit,
+    protocol,
+    statisticalSecurity: given.statisticalSecurity ?? header.statisticalSecurity,
+    reveal: given.reveal ?? header.reveal,
+    options:
+      given.options ??
+      (protocol === header.protocol && header.sharings.length > 0 ? { sharings: header.sharings } : {}),
+  });
+  requireMatch(header, choice, party);
+
+  let [claimed, read] = [undefined as Claim | undefined, 0];
+  return {
+    choice,
+    id: header.id,
+    async claim(plan) {
+      claimed = await claim();
+      if (claimed.body.length !== plan.materialBytes?.[party]) throw damaged('it has the wrong length for its circuit');
+    },
+    answer({ name, input }) {
+      if (name !== 'give' || !claimed) return undefined;
+      // Not `slice`, which on Node's buffers makes no copy.
+      return new Uint8Array(claimed.body.subarray(read, (read += new DataView(input.buffer).getUint32(0, true))));
+    },
+    settle: (hasBegun) => (hasBegun ? claimed?.erase() : claimed?.giveBack()),
+  };
+}
+
+function requireMatch(header: Header, { terms }: Choice, party: Party): void {
+  const differences = [
+    header.circuit !== terms.id && 'another circuit',
+    header.party !== party && `${header.party}, and this is ${party}`,
+    header.protocol !== terms.protocol && `the protocol ${header.protocol}`,
+    header.statisticalSecurity !== terms.statisticalSecurity &&
+      `a statisticalSecurity of ${header.statisticalSecurity}`,
+    header.reveal !== terms.reveal && `reveal: '${header.reveal}'`,
+    header.protocol === terms.protocol && header.sharings.join() !== terms.sharings.join() && 'other sharings',
+  ].filter(Boolean);
+  if (differences.length > 0)
+    throw refuse(
+      'mismatch',
+      `This material is for ${differences.join('; for ')}. Use the one that was made for this run.`,
+    );
+}
