@@ -38,7 +38,9 @@ export const APPLICATION_MS: Record<string, Record<string, number>> = {
   'hammingDistance:900': { yao: 85, gmw: 30 },
   'setIntersection:1048576': { yao: 27_000, gmw: 930 },
   'minimum:500000x20': { yao: 593_000, gmw: 21_000 },
-  'levenshtein:2000x10000x2': { yao: 266 * 60_000, gmw: 18 * 60_000 },
+  'levenshtein:2000x10000x2': { yao: 266 * 60_000 },
+  // By columns it would take a round for each cell.
+  'diagonal:levenshtein:2000x10000x2': { gmw: 18 * 60_000 },
 };
 
 export function publishedApplicationMs({ circuit, protocol, link }: CaseResult): number | undefined {

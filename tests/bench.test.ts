@@ -30,6 +30,12 @@ test('it measures every protocol, phase by phase and party by party, with the re
   }
 });
 
+test('the edit distance by diagonals is right, and takes rounds for its sides and not for its cells', async () => {
+  const { cases } = await bench('diagonal:levenshtein:40x50x2 diagonal:levenshtein:9x2x1 -p gmw -n 3');
+  expect(cases.map(({ runs }) => runs)).toEqual([3, 3]);
+  expect(cases[0].parties.bob.total.rounds.max).toBeLessThan(7 * (40 + 50));
+});
+
 test('it takes a circuit file, and prints the thesis’s table', async () => {
   const { status, stdout } = await cutchoose('bench and.txt -p yao -n 1', { cwd: scratch({ 'and.txt': AND }) }).ended;
   expect(status).toBe(0);

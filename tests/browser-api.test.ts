@@ -59,18 +59,18 @@ test('material is saved in IndexedDB, outlasts its tab, and is spent once; its m
         ({ outputs }) => outputs.result,
         ({ check }) => check,
       );
-    const seen = [...(await Promise.all(ends.map(run))), ...(await Promise.all(ends.map(run)))];
     const material = await loadMaterial('bob');
-    seen.push(await material.save('alice').catch(({ message }) => message));
+    const seen = [await material.save('alice').catch(({ message }) => message)];
+    seen.push(...(await Promise.all(ends.map(run))), ...(await Promise.all(ends.map(run))));
     await material.discard();
     return [...seen, await loadMaterial('bob').catch(({ message }) => message)];
   });
   expect(seen).toEqual([
-    42n,
-    42n,
-    'material-spent',
-    'material-spent',
     expect.stringContaining('already saved'),
+    42n,
+    42n,
+    'material-spent',
+    'material-spent',
     expect.stringContaining('No material'),
   ]);
 });

@@ -39,6 +39,7 @@ test('two terminals preprocess, and later spend their files once', async () => {
   const [hers, his] = await both('preprocess', `${options} -o a`, `${options} -o b`);
   expect([hers.stdout, hers.status]).toEqual([his.stdout, 0]);
   expect((await finish(`preprocess ${meeting} --party bob -o b`, { cwd })).stderr).toContain('exists already');
+  expect((await finish(`preprocess ${meeting} --party bob -o -`, { cwd })).stderr).toContain('never printed');
   expect((await finish(`run ${meeting} --party bob -i b=1 --material a`, { cwd })).stderr).toContain(
     'material-mismatch',
   );

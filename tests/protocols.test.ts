@@ -52,7 +52,8 @@ describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
     const seen = [];
     const onProgress = (progress) => progress.party === 'bob' && seen.push(progress);
     const { bob } = await runLocal({
-      circuit: await circuits.add(16),
+      // Under aby a sum would leave nothing to do after the base transfers.
+      circuit: await circuits.multiply(16),
       protocol,
       statisticalSecurity: 20,
       reveal: 'bob',

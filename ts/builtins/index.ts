@@ -2,15 +2,8 @@ import { requireInteger } from '../arguments.js';
 import { type Circuit, createCircuit } from '../circuit/circuit.js';
 import { askCore } from '../core/pool.js';
 import { type BoolType, type IntegerType, type ValueType, requireWidth } from '../values/types.js';
-import {
-  type Aes128,
-  auction,
-  hammingDistance,
-  levenshtein,
-  minimum,
-  setIntersection,
-  sharedKeyAes128,
-} from './applications.js';
+import { type Aes128, auction, hammingDistance, minimum, setIntersection, sharedKeyAes128 } from './applications.js';
+import { levenshtein } from './levenshtein.js';
 import { listIntersection } from './list-intersection.js';
 import { biometricMatching, modularExponentiation } from './mixed.js';
 import { sha256 } from './sha256.js';

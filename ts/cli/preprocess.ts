@@ -4,6 +4,7 @@ import { access, lstat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { readPreprocessing } from '../connection/preprocess.js';
+import { invalidInput } from '../errors.js';
 import { protocols } from '../index.js';
 import { fileError } from '../platform/node/file-error.js';
 import { BUILT_IN_HELP, loadCircuit } from './load-circuit.js';
@@ -35,6 +36,8 @@ async function preprocess(spec: string, flags: Flags): Promise<void> {
   const [file, options] = [flags.output, { circuit: await loadCircuit(spec, flags.bitOrder), ...chosenBy(flags) }];
   // A mistake shows now, and not after the work is done.
   readPreprocessing(options, flags.party, Infinity);
+  if (file === '-')
+    throw invalidInput('Material is secret, so it is never printed. Give --output the path of a new file.');
   if (await lstat(file).catch(() => false)) throw fileError('write', file, { code: 'EEXIST' });
   await access(dirname(file), constants.W_OK).catch((thrown) => Promise.reject(fileError('write', file, thrown)));
 

@@ -87,10 +87,10 @@ export const EXPERIMENTS = {
   },
   'ot-extension': { transfers: EXTENSIONS },
   // Its table 5.
-  applications: {
-    specs: Object.keys(APPLICATION_MS),
-    protocols: ['yao', 'gmw'],
-  },
+  applications: Object.entries(APPLICATION_MS).map(([spec, times]) => ({
+    specs: [spec],
+    protocols: Object.keys(times),
+  })),
   'ot-extension-wifi': { transfers: EXTENSIONS, link: WIFI },
 
   // Tables 2.3 and 2.4 of the PRACTICE report D14.3 (2016), and its table 4.2.

@@ -1,6 +1,7 @@
 // The circuits that the benchmark measures, each with its right answer. Unless the circuit is a file or a module, that answer comes
 // from outside this package.
 import { requireInteger } from '../../arguments.js';
+import { levenshteinByDiagonals } from '../../builtins/levenshtein.js';
 import { listIntersection } from '../../builtins/list-intersection.js';
 import { modularExponentiation } from '../../builtins/mixed.js';
 import { invalidInput } from '../../errors.js';
@@ -75,6 +76,13 @@ async function pinned(spec: string): Promise<Loaded> {
   return withOracle((await circuit) as unknown as Circuit, spec);
 }
 
+async function diagonal(spec: string): Promise<Loaded> {
+  const { name, sizes: [aliceLength = 0, bobLength = 0, bits] = [] } = builtInCalled(spec) ?? {};
+  if (name !== 'levenshtein' || aliceLength < 2)
+    throw invalidInput('Only levenshtein, with two or more symbols from Alice, can follow diagonal:.');
+  return withOracle((await levenshteinByDiagonals(aliceLength, bobLength, bits)) as unknown as Circuit, spec);
+}
+
 function withOracle(circuit: Circuit, spec: string): Loaded {
   const builtIn = builtInCalled(spec);
   return {
@@ -84,9 +92,10 @@ function withOracle(circuit: Circuit, spec: string): Loaded {
   };
 }
 
-/** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:` or `pinned:`. */
+/** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:`, `pinned:` or `diagonal:`. */
 export async function loadSubject(spec: string): Promise<Loaded> {
   if (spec.startsWith('bristol:')) return throughFile(await loadSubject(spec.slice('bristol:'.length)));
+  if (spec.startsWith('diagonal:')) return diagonal(spec.slice('diagonal:'.length));
   if (spec.startsWith('pinned:')) return pinned(spec.slice('pinned:'.length));
   if (spec.startsWith('dot:')) {
     const widths = /^dot:(\d+)x(\d+)$/.exec(spec);
