@@ -10,12 +10,9 @@ import { bitLength } from '../trace/words.js';
 import { type BoolType, array, bool, struct, uint } from '../values/types.js';
 
 /** How a cell differs from its neighbour: by one either way, or not at all. */
-interface Change {
-  up: SecretBool;
-  down: SecretBool;
-}
-
 const CHANGE = struct({ up: bool, down: bool });
+
+type Change = Record<'up' | 'down', SecretBool>;
 
 /** A cell's changes along its row and along its column, from those of the cells before it. */
 function cell(isMatch: SecretBool, left: Change, above: Change): [Change, Change] {

@@ -13,7 +13,7 @@ function open(): Promise<IDBDatabase> {
     const request = indexedDB.open(DATABASE, VERSION);
     request.onupgradeneeded = () => TABLES.forEach((table) => request.result.createObjectStore(table));
     request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error as Error);
+    request.onerror = () => reject(request.error ?? new Error('IndexedDB gave no reason'));
   });
 }
 
@@ -26,7 +26,9 @@ async function transact<T>(table: Table, ask: (entries: IDBObjectStore) => IDBRe
       const request = ask(transaction.objectStore(table));
       transaction.oncomplete = () => resolve(request.result);
       transaction.onabort = () =>
-        transaction.error?.name === 'ConstraintError' ? resolve(undefined) : reject(transaction.error as Error);
+        transaction.error?.name === 'ConstraintError'
+          ? resolve(undefined)
+          : reject(transaction.error ?? new Error('IndexedDB gave no reason'));
     }).finally(() => database.close());
   } catch (cause) {
     const message = `Material needs IndexedDB, which failed here (${String(cause)}). Allow this site to store data.`;
