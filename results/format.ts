@@ -64,8 +64,12 @@ const caseResult = v.object({
   /** If the parties were tabs, and not processes of the machine's engine. */
   browser: v.optional(v.string()),
   floor: v.optional(floor),
-  /** Those that `aby` was told to choose from. */
-  sharings: v.optional(v.array(v.string())),
+  /** The protocol's own settings, where they are not the defaults. */
+  options: v.optional(
+    v.record(v.string(), v.union([v.string(), v.boolean(), v.pipe(v.array(v.string()), v.readonly())])),
+  ),
+  /** If each run was a batch. The circuit's sizes are then of one instance, and the other figures of them all. */
+  instances: v.optional(amount),
   /** If each run was preprocessed. The other figures are then of both stages together. */
   stages: v.optional(v.object({ setup: stage, online: stage })),
 });

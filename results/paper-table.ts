@@ -20,6 +20,7 @@ export const PAPER_NOTE =
   'Bytes of a stage are from Alice, then from Bob. Where a paper has the case, its row follows ours: tables 3.1, 3.2 and 4.3 to 4.5 of the PRACTICE report D14.3 (2016), whose rounds are its count of messages, and table 5 of Asharov, Lindell, Schneider and Zohner (2013). Both ran native code on their own circuits.';
 
 export function publishedFor(result: CaseResult): PublishedRun | undefined {
+  if (result.instances) return undefined;
   const totalMs = publishedApplicationMs(result);
   return publishedRun(result) ?? (totalMs === undefined ? undefined : { totalMs });
 }
@@ -48,7 +49,7 @@ export function paperRows(cases: CaseResult[]): string[][] {
       publishedFor(result),
       [result.circuit, describeLink(result.link), describeProtocol(result)],
     ];
-    if (!paper && !result.stages) return [];
+    if (result.instances || (!paper && !result.stages)) return [];
     return [[...names, 'here', ...cells(measured(result))], ...(paper ? [[...names, 'paper', ...cells(paper)]] : [])];
   });
 }

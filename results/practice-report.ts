@@ -84,10 +84,10 @@ const MIXED_ROWS: Rows = {
   'biometricMatching:512x4 arithmetic,boolean': [0.08, 0.13, 0.21, 2.34, 24.07, 26.41, 4.6, 101],
 };
 
-export function publishedRun({ circuit, protocol, sharings = [], link }: CaseResult): PublishedRun | undefined {
+export function publishedRun({ circuit, protocol, options, link }: CaseResult): PublishedRun | undefined {
   const [firstTime] = rowsFor(link, { fast: { at: [0] }, wan: { at: [3] } }).at ?? [];
   if (protocol === 'tinytables') return circuit === 'bristol:aes128' && firstTime === 0 ? TINY_TABLES : undefined;
-  const row = MIXED_ROWS[`${circuit} ${sharings.toSorted().join()}`];
+  const row = MIXED_ROWS[`${circuit} ${String(options?.sharings)}`];
   if (!row || firstTime === undefined) return undefined;
   const [setupMs, onlineMs, totalMs = 0] = row.slice(firstTime).map((seconds) => Math.round(1000 * seconds));
   return { setupMs, onlineMs, totalMs, bytes: 1e6 * (row[6] ?? 0), rounds: row[7] };

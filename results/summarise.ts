@@ -1,5 +1,5 @@
 // From the reports of some runs to the result of their case.
-import type { Circuit, Costs, Party, ProtocolInfo, Report, Sharing } from 'cutchoose';
+import type { Circuit, Costs, Party, ProtocolInfo, Report, ProtocolSettings } from 'cutchoose';
 import type { CaseResult, Link, PartyResult, Spread, SpreadCosts } from './format.js';
 import { isRecovery } from './phases.js';
 
@@ -20,7 +20,8 @@ export interface Subject {
   protocol: { id: string } & Pick<ProtocolInfo, 'security' | 'proven'>;
   link: Link;
   connection: CaseResult['connection'];
-  sharings?: Sharing[];
+  options?: ProtocolSettings;
+  instances?: number;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -73,7 +74,7 @@ function summariseStage(runs: Pair[]): NonNullable<CaseResult['stages']>['setup'
 
 /** There is at least one run. */
 export function summarise(
-  { spec, circuit, protocol, link, connection, sharings }: Subject,
+  { spec, circuit, protocol, link, connection, options = {}, instances }: Subject,
   runs: Record<Party, Sample>[],
 ): CaseResult {
   const setups = runs.flatMap(setupOf);
@@ -86,14 +87,15 @@ export function summarise(
     outputBits: bitsOf(circuit.outputs),
     protocol: protocol.id,
     security: protocol.security,
-    proven: protocol.proven,
+    proven: protocol.proven || options.bound === 'proven',
     parameters: (runs[0] as Record<Party, Sample>).alice.report.parameters,
     link,
     connection,
     runs: runs.length,
     wallMs: spread(runs.map((run) => sum([...setupOf(run), run].map(laterMs)))),
     bytes: spread(runs.map(({ alice }) => sum(phasesOf(alice).map((phase) => phase.bytesSent + phase.bytesReceived)))),
-    ...(sharings && { sharings }),
+    ...(Object.keys(options).length > 0 && { options: { ...options } }),
+    ...(instances && { instances }),
     ...(setups.length > 0 && { stages: { setup: summariseStage(setups), online: summariseStage(runs) } }),
     parties: {
       alice: summariseParty(runs.map(({ alice }) => alice)),

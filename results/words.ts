@@ -10,10 +10,19 @@ export function describeMachine({ cpu, cores, engine }: Results['machine']): str
   return [cpu, `${cores} ${cores === 1 ? 'core' : 'cores'}`, engine].filter(Boolean).join(', ');
 }
 
-export function describeProtocol({ protocol, connection, threads = 1, browser, sharings }: CaseResult): string {
+export function describeOptions({ options = {}, instances }: { options?: object; instances?: number }): string[] {
+  const describe = ([name, value]: [string, unknown]): string => {
+    if (Array.isArray(value)) return value.map((sharing) => String(sharing)[0]?.toUpperCase()).join('+');
+    return value === false ? `no ${name}` : String(value);
+  };
+  return [...Object.entries(options).map(describe), ...(instances ? [`batch of ${instances}`] : [])];
+}
+
+export function describeProtocol(result: CaseResult): string {
+  const { protocol, connection, threads = 1, browser } = result;
   return [
     protocol,
-    sharings?.map((sharing) => sharing[0]?.toUpperCase()).join('+'),
+    ...describeOptions(result),
     connection === 'used' && 'used',
     threads > 1 && `${threads} threads`,
     browser,

@@ -47,7 +47,7 @@ export async function buildWasm() {
   rmSync(generated, { recursive: true, force: true });
   const module = buildModule(generated, ['main-protocols']);
   buildModule(join(generated, 'on-demand'), ['on-demand-protocols']);
-  buildModule(join(generated, 'lab'), ['main-protocols', 'lab']);
+  buildModule(join(generated, 'lab'), ['main-protocols', 'on-demand-protocols', 'lab']);
 
   const core = await import(pathToFileURL(join(generated, 'core.js')).href);
   core.initSync({ module: readFileSync(module) });

@@ -213,3 +213,19 @@ test('it times the stages apart, and puts the papers beside them', async () => {
     expect([parameters.gates.boolean > 0, parameters.gates.yao > 0]).toEqual([true, true]);
   }
 });
+
+test('batches and options are measured, and stand step by step beside their papers', async () => {
+  const run = async (args) => (await cutchoose(`bench ${args} -n 1 --warm-up 0 --no-floor`).ended).stdout;
+  expect(await run('add:4 -p minimac,gmw --batch 9 --preprocess --option encoder=fft')).toMatch(
+    /minimac, fft, batch of 9 +│ online, an instance[^]*gmw, batch of 9 +│ set-up, an instance/,
+  );
+  expect(await run('sha1 -p yao --option garbling=tables')).toMatch(
+    /transfer, sender .* 1,930 │[^]*total wall time .* 2,993 │/,
+  );
+  expect((await cutchoose('bench add:4 -p gmw --option encoder=fft').ended).stderr).toContain(
+    'None of these protocols',
+  );
+  expect(await run('greaterThan:16 -p lp-2007')).toMatch(
+    /7\. checking circuits .* 35,000 │[^]*160 circuits .* 171,000 │/,
+  );
+});

@@ -35,7 +35,7 @@ test('two terminals preprocess, and later spend their files once', async () => {
       finish(`${command} ${meeting} --party alice ${alice}`, { cwd }),
       finish(`${command} ${meeting} --party bob ${bob}`, { cwd }),
     ]);
-  const options = '-p aby --sharings yao,arithmetic --reveal bob';
+  const options = '-p aby --option sharings=yao,arithmetic --reveal bob';
   const [hers, his] = await both('preprocess', `${options} -o a`, `${options} -o b`);
   expect([hers.stdout, hers.status]).toEqual([his.stdout, 0]);
   expect((await finish(`preprocess ${meeting} --party bob -o b`, { cwd })).stderr).toContain('exists already');

@@ -15,18 +15,31 @@ const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 /** The checks that may catch each cheat when it is tried in every circuit. */
 const CAUGHT_BY = {
   'wrong-function': ['check-circuit'],
-  'inconsistent-input': ['input-consistency', 'single-choice'],
+  'inconsistent-input': ['input-consistency', 'single-choice', 'commitment-set'],
   'probe-bit': ['ot-messages'],
   'false-check-set': ['check-set', 'coin-toss'],
   'check-everything': ['ot-setup-proof', 'check-set'],
   'forged-shares': ['output-shares'],
   'forged-proof': ['input-consistency', 'ot-setup-proof'],
   'false-delta': ['ot-messages', 'recovery-input'],
-  'false-output': ['output-mac', 'output-agreement', 'share-mac'],
+  'false-output': ['output-mac', 'output-agreement', 'share-mac', 'codeword-mac'],
   'inconsistent-columns': ['ot-consistency'],
   'bad-triple': ['triple-check'],
   'flipped-share': ['share-mac'],
   'corrupt-rows': ['garbled-row'],
+  'mixed-query': ['ot-query-proof'],
+  'false-challenge': ['challenge-commitment'],
+  'spoiled-transfers': ['ot-messages'],
+  'false-opening': ['key-commitment'],
+  'other-set': ['input-consistency'],
+  'equal-sets': ['commitment-set'],
+  'varied-input': ['codeword-data'],
+  'filled-mask': ['codeword-data'],
+  'swapped-circuit': ['evaluation-circuit'],
+  'broken-codeword': ['codeword'],
+  'wide-bit': ['bit-decomposition'],
+  'false-product': ['codeword-data'],
+  'other-codeword': ['codeword-mac'],
 };
 
 test.each(cheats)(
@@ -35,6 +48,7 @@ test.each(cheats)(
     for (const { protocol, party, stage } of applies) {
       // Enough circuits that a run which happens to check none of them is never seen.
       const terms = { circuit, protocol, statisticalSecurity: stage === 'main' && takes.includes('circuits') ? 20 : 3 };
+      if (protocol === 'lp-2007') Object.assign(terms, { statisticalSecurity: 8, options: { model: 'standard' } });
       const { parameters } = await estimate({ ...terms, reveal: 'both' });
       const count = (stage === 'main' ? parameters.circuits : parameters.recoveryCircuits) ?? 1;
       const tried = {

@@ -9,6 +9,8 @@ import { FIPS, connectBoth, failure, hex, resultsOf, runBoth, useRelay } from '.
 const relay = useRelay();
 const meet = () => connectBoth({ relay: relay.url });
 const STAGED = protocols.filter(({ preprocesses }) => preprocesses).map(({ id }) => id);
+/** The material of minimac is as large for one instance as for 960, so it has a small test of its own. */
+const COMPACT = STAGED.filter((id) => id !== 'minimac');
 const adder = await circuits.add(8);
 
 let state;
@@ -25,7 +27,7 @@ const spend = ({ alice, bob }, [hers, his], circuit = adder, options = {}) => [
 ];
 const refusals = (runs) => Promise.all(runs.map((run) => failure(run).then(({ code, check }) => check ?? code)));
 
-test.each(STAGED)('%s: saved material serves AES on another connection, as estimated', async (protocol) => {
+test.each(COMPACT)('%s: saved material serves AES on another connection, as estimated', async (protocol) => {
   const [circuit, folder] = [await circuits.aes128(), scratch()];
   const made = await preprocess(await meet(), { circuit, protocol });
   await Promise.all(made.map((material) => material.save(join(folder, material.party))));
@@ -182,7 +184,7 @@ test('preprocess refuses a protocol without it, inputs, and material that would 
 });
 
 // These files were stored by the first version of the format, and must go on working. They hide nothing.
-test.each(STAGED)('stored material for %s still runs, with a public input', async (protocol) => {
+test.each(COMPACT)('stored material for %s still runs, with a public input', async (protocol) => {
   const circuit = await defineCircuit({
     inputs: { alice: { a: uint(8) }, bob: { b: uint(8) }, public: { c: uint(8) } },
     compute: ({ a, b, c }) => ({
@@ -203,4 +205,17 @@ test.each(STAGED)('stored material for %s still runs, with a public input', asyn
   );
   const expected = BigInt(Math.max((201 * 7) % 256, 100) ^ 21);
   expect(await resultsOf(runs)).toEqual([expected, expected]);
+});
+
+test('stored material for a batch under minimac still runs', async () => {
+  const circuit = await defineCircuit({
+    inputs: { alice: { a: uint(1) }, bob: { b: uint(1) }, public: { c: uint(1) } },
+    compute: ({ a, b, c }) => ({ result: a.and(b).xor(c) }),
+  });
+  const parties = await meet();
+  const runs = Object.entries({ alice: { a: 1 }, bob: { b: [0, 1, 1] } }).map(async ([party, inputs]) => {
+    const material = await loadMaterial(readFileSync(join(ROOT, `tests/stored/material-1-minimac-${party}`)));
+    return parties[party].runBatch({ circuit, shared: ['a'], inputs: { ...inputs, c: [1, 1, 0] }, material });
+  });
+  for (const { outputs } of await Promise.all(runs)) expect(outputs.map(({ result }) => result)).toEqual([1n, 0n, 1n]);
 });

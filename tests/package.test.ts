@@ -36,6 +36,7 @@ test('the packed tarball installs, runs, type-checks and serves its page, with n
     'preprocess.mjs': `${FIPS.ciphertext} for 232 bytes each way`,
     'biometric-matching.mjs': 'The nearest entry is at a squared distance of 6',
     'list-intersection.mjs': 'Bob learns that both have 1042, 7781',
+    'counter-mode.mjs': 'They decrypt to the file: true',
     'own-function.mjs': '{ deal: true, price: 110n }',
   };
   expect(

@@ -3,16 +3,20 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FIPS, SEEDED, failure, hex } from './support/fixtures.js';
 
+/** With their defaults these two would send over 500 MB for one AES block. */
+const LIGHTER = { 'lp-2007': { statisticalSecurity: 6 }, minimac: { options: { packing: false } } };
+
 describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
   test('computes the FIPS-197 example, at the cost that was estimated', async () => {
-    const circuit = await circuits.aes128();
-    const result = await runLocal({ circuit, protocol, threads: 1, inputs: { key: FIPS.key, block: FIPS.block } });
-    const predicted = await estimate({ circuit, protocol });
+    const terms = { circuit: await circuits.aes128(), protocol, ...LIGHTER[protocol] };
+    const result = await runLocal({ ...terms, threads: 1, inputs: { key: FIPS.key, block: FIPS.block } });
+    const predicted = await estimate(terms);
     for (const [party, { outputs, report }] of Object.entries(result)) {
       expect(hex(outputs.ciphertext)).toBe(FIPS.ciphertext);
       expect(report).toMatchObject({ protocol, proven: predicted.proven, parameters: predicted.parameters });
       // Where the cut is by coins, these phases grow with the number of circuits on one side of it.
-      const varies = (name) => !predicted.exact && /^(choosing|checking|evaluation|input consistency)/.test(name);
+      const varies = (name) =>
+        !predicted.exact && /^(choosing|opening|checking|evaluation|input consistency)/.test(name);
       expect(report.phases.map(({ name, bytesSent }) => [name, varies(name) || bytesSent])).toEqual(
         predicted.phases.map(({ name, bytesSent }) => [name, varies(name) || bytesSent[party]]),
       );
@@ -31,7 +35,7 @@ describe.each(protocols.map(({ id }) => id))('%s', (protocol) => {
       expect(alice.outputs).toEqual(reveal === 'bob' ? {} : { result: a * b });
       expect(bob.outputs).toEqual(reveal === 'alice' ? {} : { result: a * b });
     });
-    await fc.assert(property, { ...SEEDED, numRuns: 10 });
+    await fc.assert(property, { ...SEEDED, numRuns: protocol in LIGHTER ? 4 : 10 });
   });
 
   test.each([

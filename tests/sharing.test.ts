@@ -215,6 +215,16 @@ test('a wide level takes one round, and a long circuit many stretches', async ()
   }
 });
 
+test('the turns of a map share their rounds, also when each is larger than a block', async () => {
+  const rounds = async (turns) => {
+    const circuit = await binary(array(uint(320), turns), ({ a, b }) => ({
+      result: zip(a, b).map(([x, y]) => x.mul(y)),
+    }));
+    return (await estimate({ circuit, protocol: 'gmw' })).preprocessed.online.rounds;
+  };
+  expect(await rounds(4)).toBe(await rounds(2));
+});
+
 describe('lookup', () => {
   test('any table gives its entries, as a gate of its own and in AND gates', async () => {
     const run = await runner();

@@ -1,4 +1,5 @@
 import { requireOptions } from './arguments.js';
+import { BATCH_OPTIONS, type BatchOptions } from './circuit/batch.js';
 import type { Circuit } from './circuit/circuit.js';
 import { HONEST, engineFor } from './connection/engine.js';
 import type { ControlOptions } from './connection/request.js';
@@ -30,9 +31,9 @@ export interface Estimate extends Heading, Traffic {
 
 /** What a run would cost. It needs no peer and no inputs. */
 export async function estimate(
-  options: ProtocolOptions & ControlOptions & { circuit: Circuit; inputs?: object },
+  options: ProtocolOptions & BatchOptions & ControlOptions & { circuit: Circuit; inputs?: object },
 ): Promise<Estimate> {
-  const choice = readChoice(requireOptions(options, 'estimate', RUN_OPTIONS));
+  const choice = readChoice(requireOptions(options, 'estimate', [...RUN_OPTIONS, ...BATCH_OPTIONS]));
   const planOf = (part: Terms['part']): Promise<Plan> =>
     askCore('plan', { ...choice.terms, part }, engineFor(choice, HONEST).pool);
   const plan = await planOf('whole');

@@ -1,16 +1,18 @@
 // The public API. Whatever is exported here keeps working in every later release.
 export { circuits } from './builtins/index.js';
+export type { BatchOptions } from './circuit/batch.js';
 export type { Circuit, CircuitInput, CircuitOutput, CircuitStats } from './circuit/circuit.js';
 export { parseCircuit } from './circuit/parse.js';
 export type { BitOrder, InputOptions, OutputOptions, ParseOptions } from './circuit/parse.js';
 export type { InputShape, InputsOf, OutputShape, OutputsOf } from './circuit/shapes.js';
 export { compileWasm } from './compile/index.js';
 export type { CompileOptions } from './compile/index.js';
+export type { BatchResult } from './connection/batch.js';
 export { connect } from './connection/connect.js';
 export type { ConnectOptions } from './connection/connect.js';
-export type { Connection, RunOptions, RunResult } from './connection/connection.js';
-export { runLocal } from './connection/local.js';
-export type { LocalOptions, LocalResult } from './connection/local.js';
+export type { Connection, RunBatchOptions, RunOptions, RunResult } from './connection/connection.js';
+export { runBatchLocal, runLocal } from './connection/local.js';
+export type { LocalBatchOptions, LocalOptions, LocalResult } from './connection/local.js';
 export type { NewMaterial, PreprocessOptions } from './connection/preprocess.js';
 export type { Costs, GarbledCircuit, Phase, Progress, Report, Stage } from './connection/report.js';
 export type { ChooseOptions, OfferOptions, TransferReport } from './connection/transfer.js';
@@ -31,8 +33,10 @@ export { loadMaterial } from './material/material.js';
 export type { Material } from './material/material.js';
 export { createCode } from './pairing/code.js';
 export type { Audience, Owner, Party } from './parties.js';
+export type { ProtocolSettings } from './protocol-settings.js';
 export { protocols } from './protocols.js';
-export type { Parameters, ProtocolId, ProtocolInfo, ProtocolOptions, Sharing } from './protocols.js';
+export type { Parameters, ProtocolId, ProtocolInfo, ProtocolOptions } from './protocols.js';
+export type { Sharing } from './sharings.js';
 export type { Transport } from './transport/transport.js';
 export { array, bool, bytes, int, struct, uint } from './values/types.js';
 export type {

@@ -1,10 +1,12 @@
 // The catalogue of protocols, and the options that choose one.
-import { requireInteger, requireOneOf, requireOptions } from './arguments.js';
+import { requireInteger, requireOneOf } from './arguments.js';
+import { type Batch, readBatch } from './circuit/batch.js';
 import { type Circuit, requireCircuit } from './circuit/circuit.js';
 import type { Terms } from './core/messages.js';
-import { invalidInput } from './errors.js';
 import { catalogue } from './generated/catalogue.js';
 import { AUDIENCES, type Audience } from './parties.js';
+import { type ProtocolSettings, readSettings, settingTerms } from './protocol-settings.js';
+import type { Sharing } from './sharings.js';
 
 export type ProtocolId = (typeof catalogue.protocols)[number]['id'];
 
@@ -24,12 +26,6 @@ export const protocols: readonly ProtocolInfo[] = Object.freeze(
   catalogue.protocols.map(({ engine: { preprocesses }, ...info }) => Object.freeze({ ...info, preprocesses })),
 );
 
-/** In the order of the core's variants. */
-export const SHARINGS = ['arithmetic', 'boolean', 'yao'] as const;
-
-/** How `aby` holds a secret: as shares of a number, as shares of bits, or as garbled labels. */
-export type Sharing = (typeof SHARINGS)[number];
-
 /** What both parties must agree on. */
 export interface ProtocolOptions<R extends Audience = Audience> {
   /** By default `auto`: the fastest protocol with a published proof against a malicious peer. */
@@ -39,10 +35,7 @@ export interface ProtocolOptions<R extends Audience = Audience> {
   /** Narrows who gets the outputs. It never widens the circuit's own audience. */
   reveal?: R;
   /** Settings of the chosen protocol. */
-  options?: {
-    /** For `aby`, those that it chooses from for an operation that is not pinned. By default it tries several sets. */
-    sharings?: readonly Sharing[];
-  };
+  options?: ProtocolSettings;
 }
 
 /** What a run's options came to. */
@@ -76,7 +69,9 @@ export const RUN_OPTIONS = [
 ];
 
 export interface Choice {
+  /** For a batch, that of all its instances. */
   circuit: Circuit;
+  batch: Batch | undefined;
   info: ProtocolInfo;
   terms: Terms;
   /** Whether the protocol is in the module that is loaded on demand. */
@@ -85,33 +80,36 @@ export interface Choice {
 
 export function readChoice(given: Record<string, unknown>): Choice {
   const { protocol = 'auto', statisticalSecurity = 40, reveal = 'both', options = {} } = given;
-  const { circuit, encoded } = requireCircuit(given.circuit);
+  const batch = given.count === undefined && given.shared === undefined ? undefined : readBatch(given);
+  const { circuit, encoded } = requireCircuit(batch?.circuit ?? given.circuit);
   const chosen = requireOneOf(protocol, 'protocol', ['auto', ...protocols.map(({ id }) => id)]);
   const info = protocols.find(({ id }) => id === (chosen === 'auto' ? catalogue.auto : chosen)) as ProtocolInfo;
-  const { sharings } = requireOptions(options, `The protocol ${info.id}`, info.id === 'aby' ? ['sharings'] : []);
+  const { engine } = catalogue.protocols.find(({ id }) => id === info.id) as (typeof catalogue.protocols)[number];
   const terms = {
     id: circuit.id,
     circuit: encoded,
     protocol: info.id,
     statisticalSecurity: requireInteger(statisticalSecurity, 'statisticalSecurity', 1, 128),
     reveal: requireOneOf(reveal, 'reveal', AUDIENCES),
-    sharings: sharings === undefined ? [] : readSharings(sharings),
+    options: readSettings(info.id, options),
+    ...(engine.packsBatches && batch?.inParts),
   };
-  const isOnDemand = catalogue.protocols.some(({ id, engine }) => id === info.id && engine.onDemand);
-  return { circuit, info, terms, isOnDemand };
-}
-
-/** In one order, however they were given. */
-function readSharings(given: unknown): Sharing[] {
-  const named = Array.isArray(given) ? given.map((sharing) => requireOneOf(sharing, 'Each of sharings', SHARINGS)) : [];
-  if (named.some((sharing) => sharing !== 'arithmetic')) return SHARINGS.filter((sharing) => named.includes(sharing));
-  throw invalidInput("sharings must be an array with 'boolean' or 'yao' in it, and may have 'arithmetic' too.");
+  const isOnDemand = engine.onDemand || terms.options.garbling === 'tables';
+  return { circuit, batch, info, terms, isOnDemand };
 }
 
 /** What the parties compare of a choice. */
-export function agreementOn({ terms }: Choice): Record<string, string | number> {
-  const { id, protocol, statisticalSecurity, reveal, sharings } = terms;
-  return { circuit: id, protocol, statisticalSecurity, reveal, sharings: sharings.join('-') || 'unset' };
+export function agreementOn({ terms, batch }: Choice): Record<string, string | number> {
+  const { id, protocol, statisticalSecurity, reveal, options } = terms;
+  return {
+    circuit: id,
+    protocol,
+    statisticalSecurity,
+    reveal,
+    ...settingTerms(options),
+    count: 'unset',
+    ...batch?.agreement,
+  };
 }
 
 /** How a report and an estimate begin. */
@@ -124,5 +122,6 @@ export interface Heading {
 
 export function heading({ info, terms }: Choice, derived: Partial<Parameters>): Heading {
   const { statisticalSecurity, reveal } = terms;
-  return { protocol: info.id, proven: info.proven, parameters: { statisticalSecurity, reveal, ...derived } };
+  const proven = info.proven || terms.options.bound === 'proven';
+  return { protocol: info.id, proven, parameters: { statisticalSecurity, reveal, ...derived } };
 }

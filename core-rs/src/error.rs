@@ -87,6 +87,20 @@ pub enum Check {
     ShareMac,
     #[error("a row of its garbled circuit does not match its MAC")]
     GarbledRow,
+    #[error("it could not prove that it asked for only one message of each transfer")]
+    OtQueryProof,
+    #[error("it changed its challenge after it had committed to it")]
+    ChallengeCommitment,
+    #[error("a commitment set that it opened does not hold one bit and that bit's keys")]
+    CommitmentSet,
+    #[error("it showed a share that is not a codeword")]
+    Codeword,
+    #[error("it showed a codeword that does not match its MAC")]
+    CodewordMac,
+    #[error("its decomposition of a codeword has more than one bit in a byte")]
+    BitDecomposition,
+    #[error("it encoded another factor, product or mask than the authenticated one")]
+    CodewordData,
 }
 
 impl Check {
@@ -117,6 +131,13 @@ impl Check {
             Self::TripleCheck => "triple-check",
             Self::ShareMac => "share-mac",
             Self::GarbledRow => "garbled-row",
+            Self::OtQueryProof => "ot-query-proof",
+            Self::ChallengeCommitment => "challenge-commitment",
+            Self::CommitmentSet => "commitment-set",
+            Self::Codeword => "codeword",
+            Self::CodewordMac => "codeword-mac",
+            Self::BitDecomposition => "bit-decomposition",
+            Self::CodewordData => "codeword-data",
         }
     }
 

@@ -54,6 +54,23 @@ pub enum Cheat {
         gate: u64,
         rows: Vec<usize>,
     },
+    MixedQuery,
+    FalseChallenge,
+    /// Spoils the key for 1 of all the peer's encoded input bits, in every circuit.
+    SpoiledTransfers,
+    /// Opens a commitment set to something else than it committed to.
+    FalseOpening,
+    OtherSet,
+    /// Sends another evaluation circuit than it committed to.
+    SwappedCircuit,
+    EqualSets,
+    BrokenCodeword,
+    WideBit,
+    FalseProduct,
+    VariedInput,
+    FilledMask,
+    /// Shows another codeword for the first operand of every round.
+    OtherCodeword,
 }
 
 impl Circuits {
@@ -71,7 +88,12 @@ impl Cheat {
             | (Self::ProbeBit { circuits, bit }, Step::SpoilLabel { circuit, wire }) => {
                 circuits.contains(circuit) && wire == *bit
             }
-            (Self::FalseOutput { bit }, Step::LieAboutOutput { wire } | Step::LieAboutLabel { wire }) => wire == *bit,
+            (
+                Self::FalseOutput { bit },
+                Step::LieAboutOutput { wire }
+                | Step::LieAboutLabel { wire }
+                | Step::OtherCodeword { message: "output codewords", index: wire },
+            ) => wire == *bit,
             (Self::InconsistentColumns, Step::SplitColumn { column }) => column >= 64,
             (Self::CorruptRows { gate, rows }, Step::CorruptRow { gate: at, row }) => {
                 at == *gate && rows.contains(&row)
@@ -82,6 +104,19 @@ impl Cheat {
             | (Self::FlippedShare, Step::FlipShare { index: 0 })
             | (Self::ForgedProof, Step::ForgeProof)
             | (Self::FalseDelta, Step::FalseDelta)
+            | (Self::MixedQuery, Step::MixQuery)
+            | (Self::FalseChallenge, Step::FalseChallenge)
+            | (Self::SpoiledTransfers, Step::SpoilLabel { .. })
+            | (Self::FalseOpening, Step::Send("evaluation sets"))
+            | (Self::OtherSet, Step::OpenOtherSet)
+            | (Self::SwappedCircuit, Step::Send("garbled circuit"))
+            | (Self::BrokenCodeword, Step::BreakCodeword)
+            | (Self::EqualSets, Step::EqualSetBits)
+            | (Self::VariedInput, Step::VaryInput)
+            | (Self::FilledMask, Step::FillZero)
+            | (Self::WideBit, Step::WidenBit)
+            | (Self::FalseProduct, Step::FalseProduct)
+            | (Self::OtherCodeword, Step::OtherCodeword { message: "masked codewords", index: 0 })
             | (_, Step::IgnoreDisagreement) => true,
             _ => false,
         }

@@ -10,14 +10,16 @@
 //! 6. [`garble`] has garbling.
 //! 7. [`sharing`] has authenticated bits and triples.
 //! 8. [`arithmetic`] makes multiplication triples modulo a power of two, bits included.
-//! 9. [`protocols`] has one folder for each protocol, and the table that lists them.
-//! 10. `lab`, only with the feature of that name: ready-made cheats.
+//! 9. [`codes`] has Reed–Solomon codes.
+//! 10. [`protocols`] has one folder for each protocol, and the table that lists them.
+//! 11. `lab`, only with the feature of that name: ready-made cheats.
 
 mod error;
 mod party;
 
 pub mod arithmetic;
 pub mod circuit;
+pub mod codes;
 pub mod garble;
 #[cfg(feature = "lab")]
 pub mod lab;

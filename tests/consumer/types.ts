@@ -32,6 +32,18 @@ const aes = await circuits.aes128();
 (await (await circuits.add(8)).evaluate({ a: '1', b: 2 })).result satisfies bigint;
 (await estimate({ circuit: aes })).bytes satisfies number;
 
+(await alice.runBatch({ circuit: aes, inputs: { key: '00' }, shared: ['key'], count: 2 })).outputs[0]
+  .ciphertext satisfies Uint8Array;
+await alice.runBatch({
+  circuit: aes,
+  inputs: { key: ['00', '01'] },
+  material: await alice.preprocess({ circuit: aes, count: 2 }),
+});
+// @ts-expect-error A key that is not shared is a list.
+await alice.runBatch({ circuit: aes, inputs: { key: new Uint8Array(16) }, shared: ['block'] });
+// @ts-expect-error There is no such input.
+await alice.runBatch({ circuit: aes, inputs: { key: ['00'] }, shared: ['blocks'] });
+
 (await cheat(alice, { circuit: aes, inputs: { key: '00' }, cheats: [] })).outputs.ciphertext satisfies Uint8Array;
 await cheatLocally({
   circuit: aes,

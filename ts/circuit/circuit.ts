@@ -2,7 +2,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import { requireOneOf, requireOptions } from '../arguments.js';
 import type { CircuitDescription } from '../core/messages.js';
 import { askCore } from '../core/pool.js';
-import { invalidInput } from '../errors.js';
+import { invalidInput, limitExceeded } from '../errors.js';
 import { type Audience, type Owner, type Party, includes } from '../parties.js';
 import { fromCoreType } from '../values/core-types.js';
 import { decodeFields } from '../values/decode.js';
@@ -78,6 +78,12 @@ export function requireCircuit(value: unknown): { circuit: Circuit; encoded: Uin
   throw invalidInput(`circuit must be a circuit. ${hint}`);
 }
 
+/** `whose` names the input in the message. */
+export function requireInputRoom(bits: number, whose: string): void {
+  if (bits > 2 ** 24)
+    throw limitExceeded(`A party's input is limited to 2^24 bits, and ${whose} has more. Split the computation.`);
+}
+
 export function ownedBy(circuit: Circuit, owner: Owner): CircuitInput[] {
   return circuit.inputs.filter((input) => input.party === owner);
 }
@@ -137,7 +143,7 @@ export function createCircuit<I extends InputShape, O extends OutputShape>(
   return assemble(encoded, bytesToHex(Uint8Array.from(id)), ports, stats);
 }
 
-function assemble<I extends InputShape, O extends OutputShape>(
+export function assemble<I extends InputShape, O extends OutputShape>(
   encoded: Uint8Array,
   id: string,
   { inputs, outputs }: Pick<Adapter, 'inputs' | 'outputs'>,

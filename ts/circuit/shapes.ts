@@ -31,3 +31,10 @@ export type OutputsOf<O extends OutputShape, P extends Party, R extends Audience
       >;
     }
   : never;
+
+/** For a batch: one value of each `Shared` input, and of each other a list with one for each instance. */
+export type Batched<Values, Shared> = {
+  [Name in keyof Values]: Name extends Shared
+    ? Values[Name]
+    : readonly Values[Name][] | (number extends Values[Name] ? ArrayLike<number | bigint> : never);
+};

@@ -65,9 +65,9 @@ async function info(spec: string, flags: Flags): Promise<void> {
     ...outputs.map(({ name, to, type, bits }) => [name, `output to ${to}`, type, formatCount(bits)]),
   ];
   console.log(formatTable(['Value', 'Role', 'Type', 'Bits'], values, 3));
-  const costs = estimates.map(({ protocol, exact, bytes, rounds, memoryBytes }) => [
+  const costs = estimates.map(({ protocol, proven, exact, bytes, rounds, memoryBytes }) => [
     protocol,
-    protocols.find(({ id }) => id === protocol)?.security ?? '',
+    `${protocols.find(({ id }) => id === protocol)?.security ?? ''}${proven ? '' : ', unproven'}`,
     `${exact ? '' : 'about '}${formatCount(bytes)}`,
     formatCount(rounds),
     formatCount(memoryBytes / 1e6),

@@ -1,6 +1,6 @@
 // Flags that several commands have.
 import { InvalidArgumentError, Option } from 'commander';
-import { SHARINGS } from '../protocols.js';
+import { SETTING_NAMES } from '../protocol-settings.js';
 
 export const PROTOCOL_FLAG = '-p, --protocol <id>';
 export const CIRCUIT_HELP = 'a built-in such as aes128 or add:32, a JavaScript module, or a circuit file (- for stdin)';
@@ -40,10 +40,19 @@ export const securityFlag = (): Option =>
     'a cheat succeeds with probability at most 2^-bits; by default 40',
   ).argParser(wholeNumber(1, 128));
 
-export const sharingsFlag = (): Option =>
-  new Option('--sharings <list>', `those that aby may choose from, with commas: ${SHARINGS.join(', ')}`).argParser(
-    listOf(SHARINGS),
-  );
+function addSetting(text: string, earlier: object = {}): object {
+  const [, name = '', value = ''] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (!SETTING_NAMES.some((known) => known === name))
+    throw new InvalidArgumentError(`Give name=value, where the name is one of ${SETTING_NAMES.join(', ')}.`);
+  const scalar = ['true', 'false'].includes(value) ? value === 'true' : value;
+  return { ...earlier, [name]: name === 'sharings' ? value.split(',') : scalar };
+}
+
+export const optionFlag = (): Option =>
+  new Option(
+    '--option <name=value>',
+    'a setting of the protocol, such as encoder=fft or sharings=arithmetic,yao (repeatable)',
+  ).argParser(addSetting);
 
 export const revealFlag = (description: string): Option =>
   new Option('--reveal <who>', description).choices(['both', 'alice', 'bob']);

@@ -3,7 +3,14 @@ import { type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../server/listen.js';
 import type { ControlOptions } from '../connection/request.js';
 import { type Audience, type BitOrder, type Connection, type Party, type Report } from '../index.js';
-import { type ProtocolId, type ProtocolOptions, type Sharing, connect, createCode, protocols } from '../index.js';
+import {
+  type ProtocolId,
+  type ProtocolOptions,
+  type ProtocolSettings,
+  connect,
+  createCode,
+  protocols,
+} from '../index.js';
 import { PARTIES, peerOf } from '../parties.js';
 import { textOrFile } from './files.js';
 import * as flag from './flags.js';
@@ -17,7 +24,7 @@ export interface MeetingFlags {
   protocol?: ProtocolId | 'auto';
   statisticalSecurity?: number;
   reveal?: Audience;
-  sharings?: Sharing[];
+  option?: ProtocolSettings;
   bitOrder?: BitOrder;
   timeout: number;
   threads?: number;
@@ -41,7 +48,7 @@ export function addMeeting(command: Command, offered: typeof protocols): Command
     .addOption(new Option(flag.PROTOCOL_FLAG, choice).choices(['auto', ...offered.map(({ id }) => id)]))
     .addOption(flag.securityFlag())
     .addOption(flag.revealFlag('who learns the outputs; by default both'))
-    .addOption(flag.sharingsFlag())
+    .addOption(flag.optionFlag())
     .addOption(flag.bitOrderFlag())
     .option('--timeout <seconds>', "how long to bear the other party's absence or silence", flag.wholeNumber(1), 600)
     .addOption(flag.threadsFlag('the most workers to use; by default one for each core'))
@@ -50,8 +57,8 @@ export function addMeeting(command: Command, offered: typeof protocols): Command
 }
 
 export function chosenBy(flags: MeetingFlags): ProtocolOptions & ControlOptions {
-  const { protocol, statisticalSecurity, reveal, sharings, threads } = flags;
-  return { protocol, statisticalSecurity, reveal, threads, options: sharings && { sharings } };
+  const { protocol, statisticalSecurity, reveal, option, threads } = flags;
+  return { protocol, statisticalSecurity, reveal, threads, options: option };
 }
 
 export function say({ quiet }: MeetingFlags, text: string): void {

@@ -70,6 +70,7 @@ function describeDifferences(mine: Agreement, theirs: Agreement): string[] {
   const differing = Object.keys(mine).filter((term) => mine[term] !== theirs[term]);
   return (differing.includes('task') ? ['task'] : differing).map((term) => {
     if (term === 'public') return 'the public inputs differ';
+    if (term === 'shared') return 'the shared inputs differ';
     if (term === 'material')
       return [mine, theirs].some(({ material }) => material === 'none')
         ? 'only one has given material'

@@ -19,7 +19,16 @@ export interface Outcome {
 }
 
 export function readComputation(options: unknown, party: Party, timeoutMs: number, engine: Engine): Request<Outcome> {
-  const given = requireOptions(options, 'run', [...RUN_OPTIONS, 'material']);
+  return computationOf(requireOptions(options, 'run', [...RUN_OPTIONS, 'material']), party, timeoutMs, engine);
+}
+
+/** `given` has no unknown option. */
+export function computationOf(
+  given: Record<string, unknown>,
+  party: Party,
+  timeoutMs: number,
+  engine: Engine,
+): Request<Outcome> {
   const material = given.material === undefined ? undefined : readConsumption(given, party);
   const choice = material?.choice ?? readChoice(given);
   const { circuit, terms } = choice;

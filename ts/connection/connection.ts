@@ -1,11 +1,13 @@
+import type { BatchOptions } from '../circuit/batch.js';
 import type { Circuit } from '../circuit/circuit.js';
-import type { InputShape, InputsOf, OutputShape, OutputsOf } from '../circuit/shapes.js';
+import type { Batched, InputShape, InputsOf, OutputShape, OutputsOf } from '../circuit/shapes.js';
 import { CutChooseError, aborted, invalidInput, toCutChooseError } from '../errors.js';
 import type { Material } from '../material/material.js';
 import type { Audience, Party } from '../parties.js';
 import type { ProtocolOptions } from '../protocols.js';
 import type { Pipe } from '../transport/pipe.js';
 import { onAbort, serially } from '../waiting.js';
+import { type BatchResult, readBatchRun } from './batch.js';
 import { readComputation } from './computation.js';
 import { HONEST } from './engine.js';
 import { Peer } from './peer.js';
@@ -32,6 +34,17 @@ export type RunOptions<
   ProtocolOptions<R> &
   ControlOptions;
 
+export type RunBatchOptions<
+  I extends InputShape = InputShape,
+  O extends OutputShape = OutputShape,
+  P extends Party = Party,
+  R extends Audience = Audience,
+  Shared extends keyof I & string = never,
+> = { circuit: Circuit<I, O>; material?: Material } & WithInputs<Batched<InputsOf<NoInfer<I>, P>, NoInfer<Shared>>> &
+  BatchOptions<Shared> &
+  ProtocolOptions<R> &
+  ControlOptions;
+
 export interface RunResult<Outputs = OutputsOf<OutputShape, Party>> {
   outputs: Outputs;
   report: Report;
@@ -49,6 +62,15 @@ export interface Connection<P extends Party = Party> {
   run<I extends InputShape, O extends OutputShape, R extends Audience = 'both'>(
     options: RunOptions<I, O, P, R>,
   ): Promise<RunResult<OutputsOf<O, P, R>>>;
+  /** Computes many instances of a circuit in one run. `count` may be left out by a party that has an input that varies. */
+  runBatch<
+    I extends InputShape,
+    O extends OutputShape,
+    R extends Audience = 'both',
+    Shared extends keyof I & string = never,
+  >(
+    options: RunBatchOptions<I, O, P, R, Shared>,
+  ): Promise<BatchResult<OutputsOf<O, P, R>>>;
   /** Does all the work of one later run that needs no inputs. The other party calls `preprocess` too. */
   preprocess(options: PreprocessOptions): Promise<NewMaterial>;
   /** Oblivious transfer, as the sender. The other party calls `choose`, and this one does not learn what it chose. */
@@ -96,6 +118,8 @@ export function createConnection<P extends Party>(pipe: Pipe, party: P, timeoutM
     party,
     closed: peer.closed,
     run: ((options: unknown) => enqueue((...own) => readComputation(options, ...own, HONEST))) as Connection<P>['run'],
+    runBatch: ((options: unknown) =>
+      enqueue((...own) => readBatchRun(options, ...own, HONEST))) as Connection<P>['runBatch'],
     preprocess: (options) => enqueue((...own) => readPreprocessing(options, ...own)),
     offer: (options) => enqueue((...own) => readOffer(options, ...own)),
     choose: (options) => enqueue((...own) => readChoose(options, ...own)),

@@ -14,6 +14,7 @@ export interface Engine {
 export const HONEST: Engine = { pool: corePool };
 export const ON_DEMAND: Engine = { pool: onDemandPool };
 
+/** The lab's module has every protocol. */
 export function engineFor({ isOnDemand }: Choice, engine: Engine): Engine {
-  return isOnDemand ? { ...engine, ...ON_DEMAND } : engine;
+  return isOnDemand && engine === HONEST ? ON_DEMAND : engine;
 }

@@ -1,15 +1,17 @@
 import { requireOptions } from '../arguments.js';
+import type { BatchOptions } from '../circuit/batch.js';
 import { type Circuit, inputsOf, requireCircuit } from '../circuit/circuit.js';
-import type { AllInputs, InputShape, OutputShape, OutputsOf } from '../circuit/shapes.js';
+import type { AllInputs, Batched, InputShape, OutputShape, OutputsOf } from '../circuit/shapes.js';
 import { CutChooseError, toCutChooseError } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
 import { type ProtocolOptions, RUN_OPTIONS } from '../protocols.js';
 import { requireKnownInputs } from '../values/encode.js';
 import { linkedPipes } from '../transport/linked.js';
+import { type BatchResult, RUN_BATCH_OPTIONS, countOf, readBatchRun } from './batch.js';
 import { type RunResult, type WithInputs, createConnection, submit } from './connection.js';
-import { type Outcome, readComputation } from './computation.js';
+import { readComputation } from './computation.js';
 import { type Engine, HONEST } from './engine.js';
-import { type ControlOptions, defaultThreads } from './request.js';
+import { type ControlOptions, type Request, defaultThreads } from './request.js';
 
 export type LocalOptions<
   I extends InputShape = InputShape,
@@ -25,30 +27,59 @@ export type LocalResult<O extends OutputShape = OutputShape, R extends Audience 
 export async function runLocal<I extends InputShape, O extends OutputShape, R extends Audience = 'both'>(
   options: LocalOptions<I, O, R>,
 ): Promise<LocalResult<O, R>> {
-  const results = await settleLocally(requireOptions(options, 'runLocal', RUN_OPTIONS), { alice: HONEST, bob: HONEST });
-  const error = mostTelling(results);
-  if (error) throw error;
-  return results as LocalResult<O, R>;
+  const given = requireOptions(options, 'runLocal', RUN_OPTIONS);
+  return unlessFailed(await settleLocally(given, BOTH_HONEST, readComputation)) as LocalResult<O, R>;
 }
 
-type Settled = Record<Party, Outcome | CutChooseError>;
+export type LocalBatchOptions<
+  I extends InputShape = InputShape,
+  O extends OutputShape = OutputShape,
+  R extends Audience = Audience,
+  Shared extends keyof I & string = never,
+> = { circuit: Circuit<I, O> } & WithInputs<Batched<AllInputs<NoInfer<I>>, NoInfer<Shared>>> &
+  BatchOptions<Shared> &
+  ProtocolOptions<R> &
+  ControlOptions;
+
+/** What `runLocal` is to `run`, for `runBatch`. */
+export async function runBatchLocal<
+  I extends InputShape,
+  O extends OutputShape,
+  R extends Audience = 'both',
+  Shared extends keyof I & string = never,
+>(options: LocalBatchOptions<I, O, R, Shared>): Promise<{ [P in Party]: BatchResult<OutputsOf<O, P, R>> }> {
+  const given = requireOptions(options, 'runBatchLocal', RUN_BATCH_OPTIONS);
+  return unlessFailed(await settleLocally({ ...given, count: countOf(given) }, BOTH_HONEST, readBatchRun)) as never;
+}
+
+const BOTH_HONEST = { alice: HONEST, bob: HONEST };
+
+type Settled<Result> = Record<Party, Result | CutChooseError>;
+
+function unlessFailed<Result>(results: Settled<Result>): Record<Party, Result> {
+  const error = mostTelling(results);
+  if (error) throw error;
+  return results as Record<Party, Result>;
+}
 
 /** How each party's run ended. */
-export async function settleLocally(given: Record<string, unknown>, engines: Record<Party, Engine>): Promise<Settled> {
+export async function settleLocally<Result>(
+  given: Record<string, unknown>,
+  engines: Record<Party, Engine>,
+  read: (options: unknown, party: Party, timeoutMs: number, engine: Engine) => Request<Result>,
+): Promise<Settled<Result>> {
   const { circuit } = requireCircuit(given.circuit);
   const values = Object.entries(requireKnownInputs(given.inputs, circuit.inputs, 'the circuit'));
   const pipes = linkedPipes();
 
-  async function play(party: Party): Promise<Outcome | CutChooseError> {
+  async function play(party: Party): Promise<Result | CutChooseError> {
     const inputs = Object.fromEntries(
       values.filter(([name]) => inputsOf(circuit, party).some((input) => input.name === name)),
     );
     const connection = createConnection(pipes[party], party, Infinity);
     // The two parties share this machine.
     const options = { ...given, inputs, threads: given.threads ?? Math.ceil(defaultThreads() / 2) };
-    const result = await submit(connection, (...own) => readComputation(options, ...own, engines[party])).catch(
-      toCutChooseError,
-    );
+    const result = await submit(connection, (...own) => read(options, ...own, engines[party])).catch(toCutChooseError);
     await connection.close();
     return result;
   }
@@ -57,7 +88,7 @@ export async function settleLocally(given: Record<string, unknown>, engines: Rec
 }
 
 /** The party at which a failure happened has the better message. */
-export function mostTelling(results: Settled): CutChooseError | undefined {
+export function mostTelling(results: Settled<unknown>): CutChooseError | undefined {
   const errors = Object.values(results).filter((result) => result instanceof CutChooseError);
   return errors.find(({ remote }) => !remote) ?? errors[0];
 }

@@ -2,6 +2,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { requireOptions } from '../arguments.js';
+import { BATCH_OPTIONS, type BatchOptions, type BatchShape } from '../circuit/batch.js';
 import type { Circuit } from '../circuit/circuit.js';
 import type { Plan } from '../core/messages.js';
 import { invalidInput } from '../errors.js';
@@ -14,16 +15,17 @@ import { HONEST, engineFor } from './engine.js';
 import { type Report, toReport } from './report.js';
 import { type ControlOptions, type Request, readControls } from './request.js';
 
-export type PreprocessOptions = { circuit: Circuit } & ProtocolOptions & ControlOptions;
+export type PreprocessOptions = { circuit: Circuit } & ProtocolOptions & BatchOptions & ControlOptions;
 
 export type NewMaterial = Material & { readonly report: Report };
 
-const OPTIONS = RUN_OPTIONS.filter((name) => name !== 'inputs');
+const OPTIONS = [...RUN_OPTIONS, ...BATCH_OPTIONS].filter((name) => name !== 'inputs');
 
 export function readPreprocessing(options: unknown, party: Party, timeoutMs: number): Request<NewMaterial> {
   const given = requireOptions(options, 'preprocess', OPTIONS);
   const choice = readChoice(given);
-  const { id: circuit, protocol, statisticalSecurity, reveal, sharings } = choice.terms;
+  const [circuit, batch] = [instanceId(choice), choice.batch?.shape];
+  const { protocol, statisticalSecurity, reveal, options: settings } = choice.terms;
   if (!choice.info.preprocesses) {
     const able = protocols.filter(({ preprocesses }) => preprocesses).map(({ id }) => id);
     throw invalidInput(`${protocol} has no preprocessing. These have: ${able.join(', ')}.`);
@@ -49,7 +51,17 @@ export function readPreprocessing(options: unknown, party: Party, timeoutMs: num
     },
     result({ snapshot }, plan, transcript) {
       const id = bytesToHex(sha256(transcript).subarray(0, 16));
-      const header = { wireVersion: WIRE_VERSION, id, party, circuit, protocol, statisticalSecurity, reveal, sharings };
+      const header = {
+        wireVersion: WIRE_VERSION,
+        id,
+        party,
+        circuit,
+        protocol,
+        statisticalSecurity,
+        reveal,
+        options: settings,
+        batch,
+      };
       const material = createMaterial(header, body, { report: toReport(choice, plan, snapshot) });
       body = new Uint8Array();
       return material;
@@ -71,13 +83,11 @@ export function readConsumption(given: Record<string, unknown>, party: Party): C
   const { header, claim } = requireMaterial(given.material);
   const protocol = given.protocol ?? header.protocol;
   const choice = readChoice({
-    circuit: given.circuit,
+    ...given,
     protocol,
     statisticalSecurity: given.statisticalSecurity ?? header.statisticalSecurity,
     reveal: given.reveal ?? header.reveal,
-    options:
-      given.options ??
-      (protocol === header.protocol && header.sharings.length > 0 ? { sharings: header.sharings } : {}),
+    options: given.options ?? (protocol === header.protocol ? header.options : {}),
   });
   requireMatch(header, choice, party);
 
@@ -98,15 +108,28 @@ export function readConsumption(given: Record<string, unknown>, party: Party): C
   };
 }
 
-function requireMatch(header: Header, { terms }: Choice, party: Party): void {
+/** That of the circuit as it was given, also for a batch. */
+function instanceId({ batch, terms }: Choice): string {
+  return batch?.agreement.circuit ?? terms.id;
+}
+
+function describeBatch(batch: BatchShape | undefined): string {
+  return batch ? `runBatch with a count of ${batch.count} and shared: ${JSON.stringify(batch.shared)}` : 'a single run';
+}
+
+function requireMatch(header: Header, choice: Choice, party: Party): void {
+  const { terms, batch } = choice;
   const differences = [
-    header.circuit !== terms.id && 'another circuit',
+    header.circuit !== instanceId(choice) && 'another circuit',
+    describeBatch(header.batch) !== describeBatch(batch?.shape) && describeBatch(header.batch),
     header.party !== party && `${header.party}, and this is ${party}`,
     header.protocol !== terms.protocol && `the protocol ${header.protocol}`,
     header.statisticalSecurity !== terms.statisticalSecurity &&
       `a statisticalSecurity of ${header.statisticalSecurity}`,
     header.reveal !== terms.reveal && `reveal: '${header.reveal}'`,
-    header.protocol === terms.protocol && header.sharings.join() !== terms.sharings.join() && 'other sharings',
+    header.protocol === terms.protocol &&
+      JSON.stringify(header.options) !== JSON.stringify(terms.options) &&
+      'other options',
   ].filter(Boolean);
   if (differences.length > 0)
     throw refuse(

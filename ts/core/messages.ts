@@ -4,7 +4,8 @@ import type { GarbledCircuit, Phase, Stage } from '../connection/report.js';
 import type { TripleTerms } from '../connection/triples.js';
 import type { ErrorCode } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
-import type { Parameters, ProtocolId, Sharing } from '../protocols.js';
+import type { Parameters, ProtocolId } from '../protocols.js';
+import type { ProtocolSettings } from '../protocol-settings.js';
 import type { Counts, Operation } from './operations.js';
 import type { CoreType } from '../values/core-types.js';
 
@@ -32,7 +33,9 @@ export interface Terms {
   protocol: ProtocolId;
   statisticalSecurity: number;
   reveal: Audience;
-  sharings: Sharing[];
+  options: ProtocolSettings;
+  /** If `circuit` is one instance of a batch: how many there are, and whether each of its inputs is shared. */
+  batch?: { count: number; shared: boolean[] };
   /** By default the whole run. */
   part?: 'whole' | 'setup' | 'online';
   /** The wires of the public inputs. A plan does not depend on them. */

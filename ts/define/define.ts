@@ -1,11 +1,11 @@
 // Circuits from functions over secret values, and circuits as such functions.
 import { isRecord, requireOneOf, requireOptions } from '../arguments.js';
-import { type Circuit, createCircuit, requireCircuit, requireOnlyGates } from '../circuit/circuit.js';
+import { type Circuit, createCircuit, requireCircuit, requireInputRoom, requireOnlyGates } from '../circuit/circuit.js';
 import type { InputShape, OutputShape } from '../circuit/shapes.js';
 import { askCore } from '../core/pool.js';
-import { CutChooseError, invalidCircuit, invalidInput, limitExceeded } from '../errors.js';
+import { CutChooseError, invalidCircuit, invalidInput } from '../errors.js';
 import { AUDIENCES, type Audience, OWNERS, type Owner } from '../parties.js';
-import { type Port, encodeFunction } from '../trace/encode.js';
+import { type Port, encodeFunction, inputPort } from '../trace/encode.js';
 import { Scope, apply, join, slice, strayValue } from '../trace/graph.js';
 import { toCoreType } from '../values/core-types.js';
 import { requireKnownInputs, totalBits } from '../values/encode.js';
@@ -21,8 +21,6 @@ type Defined<A extends Fields, B extends Fields, P extends Fields, O, R> = Circu
   Flat<Owned<A, 'alice'> & Owned<B, 'bob'> & Owned<P, 'public'>>,
   { [Name in keyof O]: { to: Name extends keyof R ? Extract<R[Name], Audience> : 'both'; type: TypeOf<O[Name]> } }
 >;
-
-const MAX_INPUT_BITS = 2 ** 24;
 
 /** A circuit from a function. That is called once, with stand-ins for the inputs, and what it does to them is recorded. */
 export async function defineCircuit<
@@ -54,10 +52,7 @@ function readInputs(inputs: unknown): (Field & { owner: Owner })[] {
       names.add(name);
       return { name, type, owner };
     });
-    if (totalBits(fields) > MAX_INPUT_BITS)
-      throw limitExceeded(
-        `A party's input is limited to 2^24 bits, and inputs.${owner} has more. Split the computation.`,
-      );
+    requireInputRoom(totalBits(fields), `inputs.${owner}`);
     return fields;
   });
 }
@@ -73,12 +68,7 @@ function trace(
     const secrets = inputs.map(({ name, type, word }) => [name, expectRead(wrap(type, word))]);
     const outputs = readOutputs(compute(Object.fromEntries(secrets) as object), reveal);
     refuseBranchOnSecret(scope, compute);
-    const ports = inputs.map(({ name, owner, type, word }): Port => ({
-      name,
-      parties: owner === 'public' ? 'both' : owner,
-      type: toCoreType(type),
-      word,
-    }));
+    const ports = inputs.map(({ name, owner, type, word }) => inputPort(name, owner, type, word));
     const { encoded, captured } = encodeFunction(scope, ports, outputs, false);
     if (captured.length > 0) throw strayValue();
     return encoded;

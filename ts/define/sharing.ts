@@ -1,6 +1,6 @@
 import { requireOneOf } from '../arguments.js';
 import { invalidCircuit } from '../errors.js';
-import { SHARINGS, type Sharing } from '../protocols.js';
+import { SHARINGS, type Sharing } from '../sharings.js';
 import { pinned } from '../trace/graph.js';
 import { requireFunction } from './loops.js';
 

@@ -22,6 +22,17 @@ export type Cheat =
   | { kind: 'false-output'; bit: number }
   | { kind: 'false-check-set' | 'check-everything' | 'forged-proof' | 'false-delta' }
   | { kind: 'inconsistent-columns' | 'bad-triple' | 'flipped-share' }
+  | {
+      kind:
+        | 'mixed-query'
+        | 'false-challenge'
+        | 'spoiled-transfers'
+        | 'false-opening'
+        | 'other-set'
+        | 'equal-sets'
+        | 'swapped-circuit';
+    }
+  | { kind: 'broken-codeword' | 'wide-bit' | 'false-product' | 'varied-input' | 'filled-mask' | 'other-codeword' }
   /** `gate` counts AND gates from 0 in the order of evaluation, and each of `rows` is from 0 to 3. */
   | { kind: 'corrupt-rows'; gate: number; rows: readonly number[] };
 
@@ -44,7 +55,9 @@ function places(parties: Party[], protocols: ProtocolId[], stage: Stage = 'main'
 const BOTH: Party[] = ['alice', 'bob'];
 const ONE_SIDED: ProtocolId[] = ['lp-2010', 'l-2013', 'l-hke'];
 const WITH_RECOVERY: ProtocolId[] = ['l-2013', 'l-hke'];
-const AUTHENTICATED = places(BOTH, ['wrk-2017', 'tinyot']);
+const MINIMAC = places(BOTH, ['minimac']);
+const AUTHENTICATED = [...places(BOTH, ['wrk-2017', 'tinyot']), ...MINIMAC];
+const [SETS_BUILDER, SETS_EVALUATOR] = [places(['alice'], ['lp-2007']), places(['bob'], ['lp-2007'])];
 const SYMMETRIC = [...places(BOTH, ['hke']), ...places(BOTH, ['l-hke'], 'recovery')];
 const BUILDERS = [
   ...places(['alice'], ['yao', ...ONE_SIDED]),
@@ -57,13 +70,20 @@ function entry(kind: Cheat['kind'], description: string, takes: CheatInfo['takes
 }
 
 export const cheats: readonly CheatInfo[] = Object.freeze([
-  entry('wrong-function', 'Garbles these circuits with every output bit inverted.', ['circuits'], BUILDERS),
+  entry(
+    'wrong-function',
+    'Garbles these circuits with every output bit inverted.',
+    ['circuits'],
+    BUILDERS,
+    SETS_BUILDER,
+  ),
   entry(
     'inconsistent-input',
     'Uses the opposite of one of its own input bits in these circuits.',
     ['circuits', 'bit'],
     places(BOTH, [...ONE_SIDED, 'hke']),
     places(BOTH, WITH_RECOVERY, 'recovery'),
+    SETS_BUILDER,
   ),
   entry(
     'probe-bit',
@@ -76,7 +96,7 @@ export const cheats: readonly CheatInfo[] = Object.freeze([
     'Names other circuits to check than it chose, or changes its coin in the toss that picks them.',
     [],
     places(['bob'], ONE_SIDED),
-    places(BOTH, ['hke']),
+    places(BOTH, ['hke', 'lp-2007']),
     places(['alice'], ['l-hke']),
   ),
   entry(
@@ -86,7 +106,7 @@ export const cheats: readonly CheatInfo[] = Object.freeze([
     places(['bob'], ONE_SIDED),
   ),
   entry('forged-shares', 'Ends these circuits in false shares of the output secrets.', ['circuits'], SYMMETRIC),
-  entry('forged-proof', 'Makes up an answer in its proofs.', [], places(BOTH, [...ONE_SIDED, 'hke'])),
+  entry('forged-proof', 'Makes up an answer in its proofs.', [], places(BOTH, [...ONE_SIDED, 'hke']), SETS_EVALUATOR),
   entry('false-delta', 'Feeds the recovery a secret that no guess will match.', [], places(['alice'], WITH_RECOVERY)),
   entry(
     'false-output',
@@ -94,6 +114,7 @@ export const cheats: readonly CheatInfo[] = Object.freeze([
     ['bit'],
     places(['bob'], ONE_SIDED),
     places(BOTH, ['yao', 'hke']),
+    SETS_EVALUATOR,
     AUTHENTICATED,
   ),
   entry(
@@ -110,9 +131,31 @@ export const cheats: readonly CheatInfo[] = Object.freeze([
     ['gate', 'rows'],
     places(['alice'], ['wrk-2017']),
   ),
+  entry('mixed-query', 'Asks for both keys of each of its wires.', [], SETS_EVALUATOR),
+  entry('false-challenge', 'In the standard model, changes a challenge after committing to it.', [], SETS_BUILDER),
+  entry('spoiled-transfers', 'Spoils the key for 1 of all the other party’s encoded bits.', [], SETS_BUILDER),
+  entry('false-opening', 'Opens a commitment set to something else than it committed to.', [], SETS_BUILDER),
+  entry('other-set', 'Opens one commitment set of each wire for the opposite bit.', [], SETS_BUILDER),
+  entry('equal-sets', 'Commits to the same bit in both sets of each pair.', [], SETS_BUILDER),
+  entry('swapped-circuit', 'Sends other circuits than it committed to.', [], SETS_BUILDER),
+  entry('broken-codeword', 'Has a word tagged that is not in the code.', [], MINIMAC),
+  entry('wide-bit', 'Puts more than one bit in a byte of a triple’s decomposition.', [], MINIMAC),
+  entry('false-product', 'Encodes another product than the authenticated one.', [], MINIMAC),
+  entry('varied-input', 'Changes an input’s mask in one instance alone.', [], MINIMAC),
+  entry('filled-mask', 'Puts data in a mask that should have none.', [], MINIMAC),
+  entry('other-codeword', 'Opens another codeword than its share in every round.', [], MINIMAC),
 ]);
 
-const NEED_AND_GATES: Cheat['kind'][] = ['bad-triple', 'flipped-share', 'corrupt-rows'];
+const NEED_AND_GATES: Cheat['kind'][] = [
+  'bad-triple',
+  'flipped-share',
+  'corrupt-rows',
+  'broken-codeword',
+  'wide-bit',
+  'false-product',
+  'other-codeword',
+];
+const NEED_OWN_INPUT: Cheat['kind'][] = ['false-opening', 'other-set', 'equal-sets', 'varied-input'];
 
 /** A recovery compares at least so many bits of Bob's guess, which are his input to it. */
 const GUESS_BITS = 40;
@@ -137,7 +180,9 @@ function readCheat(given: unknown, request: Request, { parameters }: Plan): Core
     const advice =
       others.length > 0
         ? `Set protocol to one of ${others.map(({ protocol }) => protocol).join(', ')}.`
-        : 'The export `cheats` lists who can, and where.';
+        : applies.every((place) => place.party !== party)
+          ? `Only ${peerOf(party)} can.`
+          : 'The export `cheats` lists who can, and where.';
     throw invalidInput(`${party} cannot try ${kind} in the ${stage} stage of ${info.id}. ${advice}`);
   }
 
@@ -155,6 +200,10 @@ function readCheat(given: unknown, request: Request, { parameters }: Plan): Core
     if (bits === 0) throw invalidInput(`In this run there is no bit for ${kind} to work on.`);
     cheat.bit = requireInteger(bit, `The bit of ${kind}`, 0, bits - 1);
   }
+  if (kind === 'false-challenge' && request.terms.options.model !== 'standard')
+    throw invalidInput("The cheat false-challenge needs options: { model: 'standard' }.");
+  if (NEED_OWN_INPUT.includes(kind) && bitsWithinReach(kind, stage, request) === 0)
+    throw invalidInput(`In this run there is no bit for ${kind} to work on.`);
   const { andGates } = request.circuit.stats;
   if (andGates === 0 && NEED_AND_GATES.includes(kind))
     throw invalidInput(`The cheat ${kind} needs a circuit with AND gates.`);

@@ -2,6 +2,7 @@
 import { requireOneOf, requireOptions } from '../arguments.js';
 import { inputsOf, outputsOf } from '../circuit/circuit.js';
 import type { AllInputs, InputShape, OutputShape } from '../circuit/shapes.js';
+import { readComputation } from '../connection/computation.js';
 import { type LocalOptions, mostTelling, settleLocally } from '../connection/local.js';
 import type { GarbledCircuit, Progress, Report } from '../connection/report.js';
 import { CutChooseError, invalidInput } from '../errors.js';
@@ -81,7 +82,7 @@ export async function cheatLocally<I extends InputShape, O extends OutputShape>(
       seen.recoveredInputs = decodeFields(inputsOf(circuit, cheater), Uint8Array.from(recovery.input, Number));
   };
 
-  const results = await settleLocally({ ...given, onProgress }, engines);
+  const results = await settleLocally({ ...given, onProgress }, engines, readComputation);
   const result = results[honest];
   if (!(result instanceof CutChooseError)) return judge({ ...seen, ...result });
   if (result.code === 'CHEATING_DETECTED') return { outcome: 'caught', ...seen, error: result };

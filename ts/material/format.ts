@@ -5,11 +5,13 @@
 import { equalBytes } from '@noble/curves/utils.js';
 import { concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { isRecord } from '../arguments.js';
+import type { BatchShape } from '../circuit/batch.js';
 import type { Bytes } from '../core/messages.js';
 import { CutChooseError } from '../errors.js';
 import { WIRE_VERSION } from '../pairing/greeting.js';
 import { AUDIENCES, type Audience, PARTIES, type Party } from '../parties.js';
-import { type ProtocolId, SHARINGS, type Sharing, protocols } from '../protocols.js';
+import type { ProtocolSettings } from '../protocol-settings.js';
+import { type ProtocolId, protocols } from '../protocols.js';
 
 export interface Header {
   /** It fixes the lowering and the layout of the protocol's bytes. */
@@ -21,7 +23,8 @@ export interface Header {
   protocol: ProtocolId;
   statisticalSecurity: number;
   reveal: Audience;
-  sharings: Sharing[];
+  options: ProtocolSettings;
+  batch?: BatchShape | undefined;
   /** Set in the stub that replaces a saved copy once it is spent. That has none of the protocol's bytes. */
   isSpent?: true;
 }
@@ -30,7 +33,8 @@ const SIGNATURE = utf8ToBytes('cutchoose material\n');
 const VERSION = 1;
 const HEADER_START = SIGNATURE.length + 8;
 const CHECKSUM_BYTES = 32;
-const MAX_HEADER_BYTES = 1024;
+/** It has room for the names of a batch's shared inputs. */
+const MAX_HEADER_BYTES = 2 ** 24;
 export const MAX_STORED_BYTES = HEADER_START + MAX_HEADER_BYTES + 2 ** 28 + CHECKSUM_BYTES;
 
 type Refusal = 'damaged' | 'version' | 'mismatch' | 'spent';
@@ -101,7 +105,10 @@ function isHeader(value: unknown): value is Header {
     protocol: isOneOf(protocols.filter(({ preprocesses }) => preprocesses).map(({ id }) => id)),
     statisticalSecurity: Number.isSafeInteger,
     reveal: isOneOf(AUDIENCES),
-    sharings: (sharings) => Array.isArray(sharings) && sharings.every(isOneOf(SHARINGS)),
+    // A run reads them as it would its own.
+    options: isRecord,
+    batch: (batch) =>
+      batch === undefined || (isRecord(batch) && Number.isSafeInteger(batch.count) && Array.isArray(batch.shared)),
     isSpent: isOneOf([undefined, true]),
   };
   return isRecord(value) && Object.entries(fields).every(([name, isValid]) => isValid(value[name]));

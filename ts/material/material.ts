@@ -17,6 +17,9 @@ export interface Material {
   readonly protocol: ProtocolId;
   /** The `id` of its circuit. */
   readonly circuitId: string;
+  /** Only if it is for a batch. */
+  readonly count?: number;
+  readonly shared?: readonly string[];
   /** What `loadMaterial` reads. */
   toBytes(): Promise<Uint8Array<ArrayBuffer>>;
   /** In Node to a new file that only its owner can read, and in a browser to IndexedDB. It never replaces anything. */
@@ -61,6 +64,7 @@ export function createMaterial<Extra extends object>(
     party: header.party,
     protocol: header.protocol,
     circuitId: header.circuit,
+    ...(header.batch && { count: header.batch.count, shared: Object.freeze([...header.batch.shared]) }),
     toBytes: () => (held.body ? encodeMaterial(header, held.body) : Promise.reject(spent())),
     async save(name) {
       const [checked, bytes] = [requireName(name), await material.toBytes()];

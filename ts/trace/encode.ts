@@ -3,9 +3,10 @@
 import { bytesToHex, concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { limitExceeded } from '../errors.js';
-import type { Audience } from '../parties.js';
-import { SHARINGS } from '../protocols.js';
-import type { CoreType } from '../values/core-types.js';
+import type { Audience, Owner } from '../parties.js';
+import { SHARINGS } from '../sharings.js';
+import { type CoreType, toCoreType } from '../values/core-types.js';
+import type { ValueType } from '../values/types.js';
 import { type Node, type Operation, type Scope, type Span, type Word, bitsOf, scopeOf } from './graph.js';
 
 /** An input or an output, with who gives or learns it. */
@@ -46,6 +47,10 @@ const nestings = new WeakMap<Uint8Array, number>();
 
 /** A number is a varint, and bytes stand for themselves. */
 type Part = number | Uint8Array;
+
+export function inputPort(name: string, owner: Owner, type: ValueType, word: Word): Port {
+  return { name, parties: owner === 'public' ? 'both' : owner, type: toCoreType(type), word };
+}
 
 export function unnamed(word: Word): Port {
   return { name: '', parties: 'both', type: { uint: bitsOf(word) }, word };

@@ -1,6 +1,6 @@
 // A circuit while it is being written: a graph of operations on words. Slicing and joining words costs no gates.
 import { invalidCircuit, limitExceeded } from '../errors.js';
-import type { Sharing } from '../protocols.js';
+import type { Sharing } from '../sharings.js';
 import { requireWidth } from '../values/types.js';
 
 /** Consecutive bits of one node's result. */

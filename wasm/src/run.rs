@@ -39,12 +39,13 @@ impl Computation {
         public: Option<Vec<u8>>,
     ) -> Result<Self, JsValue> {
         let mut circuit = Circuit::decode(circuit).map_err(throw)?;
-        if let Some(public) = public {
-            circuit = circuit.with_public_input(to_bits(public)).map_err(throw)?;
+        let mut settings: protocols::Settings = from_js(settings)?;
+        match (public.map(to_bits), &mut settings.batch) {
+            (Some(public), Some(batch)) => batch.public = public,
+            (Some(public), None) => circuit = circuit.with_public_input(public).map_err(throw)?,
+            (None, _) => {}
         }
-        protocols::Computation::with_settings(protocol, circuit, &from_js(settings)?, from_js(reveal)?)
-            .map(Self)
-            .map_err(throw)
+        protocols::Computation::with_settings(protocol, circuit, &settings, from_js(reveal)?).map(Self).map_err(throw)
     }
 
     pub fn part(&self, part: JsValue) -> Result<Self, JsValue> {

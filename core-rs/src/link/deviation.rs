@@ -42,6 +42,26 @@ pub enum Step {
     LieAboutLabel { wire: usize },
     /// Whether to go on although the parties do not agree, as a cheater who knows why would.
     IgnoreDisagreement,
+    /// Whether to encrypt different choices under the two keys of a transfer.
+    MixQuery,
+    /// Whether to give another challenge than the one that it committed to.
+    FalseChallenge,
+    /// Whether to open the set for the opposite bit in each wire's first evaluation pair.
+    OpenOtherSet,
+    /// Whether to commit to the bit 1 in both sets of a pair.
+    EqualSetBits,
+    /// Whether to have a word tagged that is not in its code.
+    BreakCodeword,
+    /// Whether to put more than one bit in a byte of a plane.
+    WidenBit,
+    /// Whether to encode another product than the authenticated one.
+    FalseProduct,
+    /// Whether to give one instance another mask for an input than the authenticated one.
+    VaryInput,
+    /// Whether to put data in a word that should have none.
+    FillZero,
+    /// Whether to show another codeword than its share, at this place in this message.
+    OtherCodeword { message: &'static str, index: usize },
     /// Whether to claim the opposite of this output bit.
     LieAboutOutput { wire: usize },
 }

@@ -1,8 +1,10 @@
 //! Oblivious transfer: the receiver learns one of two messages, and the sender does not learn which.
 
 pub mod base;
+pub mod bellare_micali;
 pub mod cut_and_choose;
 pub mod extension;
+pub mod hazay_lindell;
 pub mod naor_pinkas;
 pub mod naor_pinkas_standard;
 pub mod one_of_n;

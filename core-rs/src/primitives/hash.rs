@@ -6,6 +6,16 @@ use crate::primitives::Secret;
 
 pub type Digest = [u8; 32];
 
+/// What a protocol's proof may assume of the hash.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Model {
+    #[default]
+    RandomOracle,
+    /// Only that it resists collisions, and is pseudorandom under a secret key.
+    Standard,
+}
+
 /// One independent hash function in a tree of them.
 ///
 /// The root is a run. Each step down names a purpose, a party or an index, so a hash made in one place is

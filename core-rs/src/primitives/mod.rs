@@ -4,6 +4,7 @@ pub mod aes;
 mod blake3x4;
 mod block;
 pub mod bytes;
+pub mod gf256;
 pub mod group;
 mod hash;
 mod operations;
@@ -15,7 +16,7 @@ pub mod transpose;
 
 pub use blake3x4::{Oracle, Stream};
 pub use block::Block;
-pub use hash::{Digest, Domain, Hasher};
+pub use hash::{Digest, Domain, Hasher, Model};
 pub use operations::Operation;
 pub use prg::{Prg, Seed};
 pub use secret::{Erase, Secret};

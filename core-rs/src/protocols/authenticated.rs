@@ -111,3 +111,19 @@ pub async fn take_shares(stock: &mut Stock<'_>, count: usize) -> Result<Shares> 
     let decode = |&[mac, key]: &[[u8; 16]; 2]| Share { mac: Block::from_bytes(mac), key: Block::from_bytes(key) };
     Ok(Secret::new(stock.take(count * SHARE_BYTES).await?.as_chunks().0.as_chunks().0.iter().map(decode).collect()))
 }
+
+/// The gates of each round, if a round ends with a level or with one of the `batches`.
+pub fn rounds(schedule: &Schedule, mut batches: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    let (mut levels, mut in_level, mut in_batch) = (schedule.and_levels(), 0, 0);
+    std::iter::from_fn(move || {
+        if in_level == 0 {
+            in_level = levels.next()?;
+        }
+        if in_batch == 0 {
+            in_batch = batches.next()?;
+        }
+        let gates = in_level.min(in_batch);
+        (in_level, in_batch) = (in_level - gates, in_batch - gates);
+        Some(gates)
+    })
+}

@@ -1,25 +1,15 @@
 //! How a row of the table of protocols becomes something to run, and in which module.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Prepared;
 use super::staged::Staged;
-use crate::circuit::{Circuit, Sharing};
+use super::{Prepared, Settings};
+use crate::circuit::Circuit;
 use crate::{Error, ON_DEMAND, Result};
-
-/// What the parties agree on besides the circuit and the protocol.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Settings {
-    pub statistical_security: u32,
-    /// Those that `aby` may choose from. With none it also chooses among such sets.
-    pub sharings: Vec<Sharing>,
-}
 
 #[derive(Clone, Copy)]
 pub(super) enum Prepare {
-    /// Takes the circuit and the statistical security in bits.
-    Whole(fn(Circuit, u32) -> Result<Box<dyn Prepared>>),
+    Whole(fn(Circuit, &Settings) -> Result<Box<dyn Prepared>>),
     InStages(fn(Circuit, &Settings) -> Result<Box<dyn Staged>>),
 }
 
@@ -29,6 +19,8 @@ pub struct Engine {
     /// Whether its set-up can run ahead of the inputs.
     pub preprocesses: bool,
     pub on_demand: bool,
+    /// Whether it takes a batch as [`super::Batch`], and not as one circuit.
+    pub packs_batches: bool,
     /// Nothing in a build without it, which then has none of its code.
     #[serde(skip)]
     prepare: Option<Prepare>,
@@ -43,9 +35,18 @@ impl Engine {
         Self::new(prepare, true, ON_DEMAND)
     }
 
+    /// For a protocol whose options decide.
+    pub(super) const fn in_either(prepare: Prepare) -> Self {
+        Self::new(prepare, false, true)
+    }
+
+    pub(super) const fn packing_batches(self) -> Self {
+        Self { packs_batches: true, ..self }
+    }
+
     const fn new(prepare: Prepare, on_demand: bool, is_built: bool) -> Self {
         let preprocesses = matches!(prepare, Prepare::InStages(_));
-        Self { preprocesses, on_demand, prepare: if is_built { Some(prepare) } else { None } }
+        Self { preprocesses, on_demand, packs_batches: false, prepare: if is_built { Some(prepare) } else { None } }
     }
 
     pub(super) fn prepare(&self) -> Result<Prepare> {

@@ -13,10 +13,13 @@ mod jobs;
 mod l_2013;
 mod l_hke;
 mod layered;
+mod lp_2007;
 mod lp_2010;
+mod minimac;
 mod phases;
 mod plan;
 mod run;
+mod settings;
 mod staged;
 mod tinyot;
 mod tinytables;
@@ -29,10 +32,10 @@ use std::pin::Pin;
 
 use serde::Serialize;
 
-pub use engine::Settings;
 pub use jobs::run_job;
 pub use plan::{Parameters, PhasePlan, Plan};
 pub use run::{Computation, MAX_STATISTICAL_SECURITY, Run, Status};
+pub use settings::{Batch, Bound, Garbling, Options, Settings};
 pub use staged::Part;
 
 use crate::link::Link;
@@ -48,7 +51,15 @@ pub static PROTOCOLS: &[Protocol] = &[
         security: Security::SemiHonest,
         proven: true,
         paper: "Yao 1986; Lindell and Pinkas 2009",
-        engine: Engine::main(Prepare::Whole(yao::prepare)),
+        engine: Engine::in_either(Prepare::Whole(yao::prepare)),
+    },
+    Protocol {
+        id: "lp-2007",
+        name: "Cut-and-choose with commitment sets",
+        security: Security::Malicious,
+        proven: false,
+        paper: "Lindell and Pinkas 2007; Lindell, Pinkas and Smart 2008",
+        engine: Engine::on_demand(Prepare::Whole(one_sided::prepare::<lp_2007::Lp2007>)),
     },
     Protocol {
         id: "lp-2010",
@@ -97,6 +108,14 @@ pub static PROTOCOLS: &[Protocol] = &[
         proven: true,
         paper: "Nielsen, Nordholt, Orlandi and Burra 2012",
         engine: Engine::main(Prepare::InStages(tinyot::prepare)),
+    },
+    Protocol {
+        id: "minimac",
+        name: "Many instances in one codeword",
+        security: Security::Malicious,
+        proven: false,
+        paper: "Damgård and Zakarias 2013; Damgård, Lauritsen and Toft 2014",
+        engine: Engine::on_demand(Prepare::InStages(minimac::prepare)).packing_batches(),
     },
     Protocol {
         id: "gmw",

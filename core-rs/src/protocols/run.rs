@@ -39,16 +39,23 @@ pub struct Computation {
 
 impl Computation {
     pub fn new(protocol: &str, circuit: Circuit, statistical_security: u32, reveal: Audience) -> Result<Self> {
-        Self::with_settings(protocol, circuit, &Settings { statistical_security, sharings: Vec::new() }, reveal)
+        Self::with_settings(protocol, circuit, &Settings { statistical_security, ..Settings::default() }, reveal)
     }
 
     pub fn with_settings(protocol: &str, circuit: Circuit, settings: &Settings, reveal: Audience) -> Result<Self> {
         require_security(settings.statistical_security)?;
-        let (input_bits, circuit) = (circuit.input_bits(), circuit.revealed_to(reveal)?);
-        match super::find(protocol)?.engine.prepare()? {
-            Prepare::Whole(prepare) => {
-                Ok(Self { input_bits, ..Self::of(prepare(circuit, settings.statistical_security)?) })
+        let engine = &super::find(protocol)?.engine;
+        let input_bits = match &settings.batch {
+            None => circuit.input_bits(),
+            Some(batch) if ON_DEMAND && engine.packs_batches => {
+                batch.require_fit(&circuit)?;
+                PerParty::from_fn(|party| batch.inputs(&circuit, party.into()).1)
             }
+            Some(_) => return Err(Error::InvalidInput("This protocol takes a batch as one circuit.".into())),
+        };
+        let circuit = circuit.revealed_to(reveal)?;
+        match engine.prepare()? {
+            Prepare::Whole(prepare) => Ok(Self { input_bits, ..Self::of(prepare(circuit, settings)?) }),
             Prepare::InStages(prepare) => {
                 let protocol = prepare(circuit, settings)?;
                 let whole =

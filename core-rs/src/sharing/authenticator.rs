@@ -8,7 +8,7 @@ use crate::link::{Bytes, Link};
 use crate::ot::Malicious;
 use crate::ot::extension::{self, Extent, Receiver, Sender};
 use crate::primitives::bytes::{pack_bits, unpack_bits};
-use crate::primitives::{Block, Secret};
+use crate::primitives::{Block, Secret, Seed};
 use crate::{PerParty, Result};
 
 pub type Shares = Secret<Vec<Share>>;
@@ -41,6 +41,20 @@ impl<'a> Authenticator<'a> {
 
     pub fn link(&self) -> &'a Link {
         self.sender.link()
+    }
+
+    /// Of [`Self::seeds`], for so many choices.
+    pub fn seeds_cost(adversary: Malicious, count: usize) -> Cost {
+        Cost::both(|sender| Extent::new(adversary, count as u64, size_of::<Seed>()).cost(sender))
+    }
+
+    /// Random transfers both ways: two seeds for each of the peer's choices, and one for each of these packed `choices`.
+    pub async fn seeds(&mut self, choices: &[u8]) -> Result<[Bytes; 2]> {
+        let (link, count) = (self.link(), 8 * choices.len());
+        let (chosen, pairs) = link
+            .duplex(self.receiver.pads(choices, count, size_of::<Seed>()), self.sender.pads(count, size_of::<Seed>()))
+            .await?;
+        Ok([pairs, chosen])
     }
 
     /// Shares of `count` random bits, which neither party knows.

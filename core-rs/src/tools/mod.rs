@@ -8,3 +8,5 @@ pub mod feldman;
 pub mod folding;
 pub mod polynomial;
 pub mod powers;
+pub mod sequential_toss;
+pub mod sigma;

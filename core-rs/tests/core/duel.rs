@@ -47,9 +47,12 @@ impl Duel {
         Self::revealing(protocol, cheater, cheater.peer().into())
     }
 
-    /// With a seed that leaves at least two circuits on each side of the cut, if there is one.
     pub fn revealing(protocol: &str, cheater: Party, reveal: Audience) -> Self {
-        let game = Match::new(protocol, builtins::add(4).unwrap(), 5, reveal);
+        Self::over(Match::new(protocol, builtins::add(4).unwrap(), 5, reveal), cheater)
+    }
+
+    /// The `game` adds four bits. It gets a seed that leaves at least two circuits on each side of the cut, if there is one.
+    pub fn over(game: Match, cheater: Party) -> Self {
         let mut duel = Self { game, cheater, rehearsal: Vec::new() };
         loop {
             duel.rehearsal = duel.against(0, lab::hook(Vec::new())).circuits;

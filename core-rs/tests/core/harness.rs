@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cutchoose_core::circuit::Circuit;
 use cutchoose_core::link::{CircuitState, Errand, Fate, Hook, Kept, Link, Mailbox, PhaseCounts, Recovery, Stage, Step};
 use cutchoose_core::primitives::{Domain, Prg};
-use cutchoose_core::protocols::{Computation, Run, Status, run_job};
+use cutchoose_core::protocols::{Computation, Run, Settings, Status, run_job};
 use cutchoose_core::{Audience, Error, Party, PerParty};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -77,6 +77,10 @@ pub type Host = Box<dyn FnMut(Party, &str, Vec<u8>) -> Vec<u8>>;
 impl Match {
     pub fn new(protocol: &str, circuit: Circuit, statistical_security: u32, reveal: Audience) -> Self {
         Self::of(Computation::new(protocol, circuit, statistical_security, reveal).unwrap())
+    }
+
+    pub fn with_settings(protocol: &str, circuit: Circuit, settings: &Settings, reveal: Audience) -> Self {
+        Self::of(Computation::with_settings(protocol, circuit, settings, reveal).unwrap())
     }
 
     pub fn of(computation: Computation) -> Self {

@@ -37,7 +37,8 @@ proptest! {
 #[test]
 fn aes() {
     let expected = bits(u128::from_be_bytes(reference_aes([1; 16], [2; 16])), 128);
-    for protocol in PROTOCOLS {
+    // One instance costs minimac as much as a thousand, and the package's tests have it.
+    for protocol in PROTOCOLS.iter().filter(|protocol| !protocol.engine.packs_batches) {
         let [key, block] = [[1; 16], [2; 16]].map(|bytes| bits(u128::from_be_bytes(bytes), 128));
         let outcomes = Match::new(protocol.id, builtins::aes128().unwrap(), 5, Audience::Both).honest(key, block);
         assert_eq!([outcomes.alice.output(), outcomes.bob.output()], [expected.clone(), expected.clone()]);
@@ -66,6 +67,8 @@ fn each_output_goes_to_its_own_audience() {
 fn plans_match_what_runs_do() {
     for (protocol, reveal) in PROTOCOLS
         .iter()
+        // That has two cuts, and a test of its own.
+        .filter(|protocol| protocol.id != "lp-2007")
         .flat_map(|protocol| [Audience::Both, Audience::Alice, Audience::Bob].map(|reveal| (protocol, reveal)))
     {
         let mut game = Match::new(protocol.id, builtins::multiply(18).unwrap(), 8, reveal);
@@ -98,7 +101,9 @@ fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
         let mut seen = BTreeSet::new();
         for (name, bytes) in transcript.take().into_iter().filter(|(name, bytes)| seen.insert(*name) && bytes.len() > 1)
         {
-            for length in [bytes.len() - 1, bytes.len() + 1] {
+            // A run of those two is slow, and has many kinds of message.
+            let sides = if ["lp-2007", "minimac"].contains(&protocol.id) { 1 } else { 2 };
+            for length in [bytes.len() - 1, bytes.len() + 1].into_iter().take(sides) {
                 let outcomes = game.with_cheater(inputs(), sender, editing(name, move |bytes| bytes.resize(length, 0)));
                 let expected = Error::Malformed { message: name, problem: "has the wrong length" };
                 assert_eq!(outcomes[sender.peer()].error(), Some(expected), "{}", protocol.id);
@@ -110,8 +115,12 @@ fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
 #[test]
 fn a_run_too_large_for_memory_is_refused_before_it_starts() {
     for protocol in PROTOCOLS.iter().filter(|protocol| protocol.id != "yao" && !protocol.engine.preprocesses) {
-        let computation = Computation::new(protocol.id, builtins::add(1 << 23).unwrap(), 40, Audience::Both).unwrap();
-        assert!(matches!(computation.require_room(), Err(Error::LimitExceeded(_))), "{}", protocol.id);
+        let computation = Computation::new(protocol.id, builtins::add(1 << 23).unwrap(), 40, Audience::Both);
+        assert!(
+            matches!(computation.and_then(|computation| computation.require_room()), Err(Error::LimitExceeded(_))),
+            "{}",
+            protocol.id
+        );
     }
 }
 

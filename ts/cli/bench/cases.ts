@@ -4,7 +4,8 @@ import { PAPERS_COUNT } from '../../../results/ot-paper.js';
 import { REPORTS_COUNT, TRIPLE_WIDTHS } from '../../../results/practice-report.js';
 import { thesisAudience } from '../../../results/thesis.js';
 import { invalidInput } from '../../errors.js';
-import { type Audience, type Sharing, estimate, protocols } from '../../index.js';
+import { type Audience, type ProtocolSettings, estimate, protocols } from '../../index.js';
+import { readSettings, settingsOf } from '../../protocol-settings.js';
 import { EMP, loadEmp } from './emp.js';
 import { EXPERIMENTS, type Experiment, type ExperimentName } from './experiments.js';
 import type { Case } from './measure.js';
@@ -20,7 +21,8 @@ export interface CaseFlags {
   warmUp: number;
   floor: boolean;
   statisticalSecurity?: number;
-  sharings?: Sharing[];
+  option?: ProtocolSettings;
+  batch?: number;
   preprocess?: boolean;
   reveal?: Audience;
   latency?: number;
@@ -74,7 +76,7 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       ...(await loadSubject(spec)),
       link: linkOf(experiment, flags),
       runs: flags.runs,
-      statisticalSecurity: flags.statisticalSecurity ?? 40,
+      statisticalSecurity: flags.statisticalSecurity ?? experiment.statisticalSecurity ?? 40,
       preprocesses: false,
       threads: 1,
       warmUpMs: flags.warmUp,
@@ -87,7 +89,8 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
       const reveal = flags.reveal ?? experiment.reveal ?? thesisAudience(id);
       const connections = flags.used ? (['used'] as const) : (experiment.connections ?? (['new'] as const));
       const preprocesses = Boolean(protocol?.preprocesses && (flags.preprocess ?? experiment.preprocesses));
-      const sharings = id === 'aby' ? (flags.sharings ?? experiment.sharings) : undefined;
+      const given = { ...experiment.options, ...flags.option };
+      const options = readSettings(id, Object.fromEntries(settingsOf(id).map((name) => [name, given[name]])));
       if (protocol)
         cases.push(
           ...connections.flatMap((connection) =>
@@ -98,7 +101,8 @@ async function circuitCases(experiment: Experiment, flags: CaseFlags): Promise<C
               connection,
               threads,
               preprocesses,
-              sharings,
+              options,
+              instances: flags.batch ?? experiment.instances,
             })),
           ),
         );
@@ -140,15 +144,14 @@ export async function planCases(
     ...names.flatMap((name): Experiment | Experiment[] => EXPERIMENTS[name]),
   ];
   const circuits = (await Promise.all(experiments.map((experiment) => circuitCases(experiment, flags)))).flat();
+  const isMeant = (name: string): boolean =>
+    circuits.some(({ protocol }) => settingsOf(protocol.id).some((own) => own === name));
+  const unused = Object.keys(flags.option ?? {}).find((name) => !isMeant(name));
+  if (unused) throw invalidInput(`None of these protocols has the option ${unused}.`);
   return {
-    circuits: distinct(circuits, ({ spec, protocol, link, connection, threads, sharings, preprocesses }) => [
-      sharings,
-      preprocesses,
-      spec,
-      protocol.id,
-      link,
-      connection,
-      threads,
+    circuits: distinct(circuits, (one) => [
+      ...[one.spec, one.protocol.id, one.options, one.statisticalSecurity, one.instances],
+      ...[one.preprocesses, one.link, one.connection, one.threads],
     ]),
     measuresStart: experiments.some(({ measuresStart }) => measuresStart),
     transfers: distinct(

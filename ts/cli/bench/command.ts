@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import type { Command } from 'commander';
 import { type CaseResult, type Results, stamp } from '../../../results/format.js';
-import { describeLink } from '../../../results/words.js';
+import { describeLink, describeOptions } from '../../../results/words.js';
 import * as flag from '../flags.js';
 import { printJson } from '../terminal.js';
 import { type CaseFlags, IDS, NAMES, planCases } from './cases.js';
@@ -22,7 +22,10 @@ interface Flags extends CaseFlags {
 }
 
 export function addBenchCommand(program: Command): void {
-  const circuits = flag.CIRCUIT_HELP.replace(' or a circuit file (- for stdin)', ' dot:BITSxBITS, or a circuit file');
+  const circuits = flag.CIRCUIT_HELP.replace(
+    ' or a circuit file (- for stdin)',
+    ' dot:BITSxBITS, sha1, or a circuit file',
+  );
   const list = '(repeatable, or with commas)';
   program
     .command('bench')
@@ -37,7 +40,8 @@ export function addBenchCommand(program: Command): void {
     .option('-n, --runs <count>', 'timed runs of each case, after some to warm up', flag.wholeNumber(1), 5)
     .addOption(flag.securityFlag())
     .addOption(flag.revealFlag('who learns the outputs; by default bob, and under hke both, as in the thesis'))
-    .addOption(flag.sharingsFlag())
+    .addOption(flag.optionFlag())
+    .option('--batch <count>', 'run so many instances of each circuit as one batch', flag.wholeNumber(1, 2 ** 20))
     .option('--preprocess', 'time the set-up and the online stage apart, where a protocol has them')
     .option('--latency <ms>', 'delay the link by so much in each direction', flag.decimal(0, 10_000))
     .option('--bandwidth <Mbit/s>', 'limit the link to so much in each direction', flag.decimal(0.01, 100_000))
@@ -82,7 +86,7 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
     await step(
       [
         `${setting.spec} under ${setting.protocol.id}`,
-        setting.sharings?.join(' + ') ?? false,
+        ...describeOptions(setting),
         setting.connection === 'used' && 'on a used connection',
         describeLink(setting.link),
       ],
@@ -92,7 +96,8 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
           if (!flags.json) console.log(formatCase(result));
         };
         record(await measure(setting));
-        if (flags.chromium === undefined || setting.protocol.id === EMP.id || setting.preprocesses) return;
+        if (flags.chromium === undefined || setting.protocol.id === EMP.id || setting.preprocesses || setting.instances)
+          return;
         const chromium = await launchChromium(flags.chromium);
         record(await measure(setting, chromium).finally(chromium.close));
       },

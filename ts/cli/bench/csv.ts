@@ -6,6 +6,7 @@ import { publishedFor } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedTriples } from '../../../results/practice-report.js';
 import { publishedRows } from '../../../results/thesis.js';
+import { describeOptions } from '../../../results/words.js';
 import { PARTIES } from '../../parties.js';
 
 function columns(figure: string, { median, mean, min, max }: Spread): Record<string, number> {
@@ -25,7 +26,8 @@ export function toCsv({ version, cases, transfers, triples = [] }: Results): str
           alice_bits: result.inputBits.alice,
           bob_bits: result.inputBits.bob,
           protocol: result.protocol,
-          sharings: result.sharings?.join(' '),
+          options: describeOptions({ options: result.options }).join(' '),
+          instances: result.instances,
           statistical_security: result.parameters.statisticalSecurity,
           reveal: result.parameters.reveal,
           latency_ms: result.link.latencyMs,

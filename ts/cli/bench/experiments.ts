@@ -3,15 +3,18 @@ import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
 import { APPLICATION_MS, WIFI } from '../../../results/ot-paper.js';
 import { WAN } from '../../../results/practice-report.js';
+import { BATCH_FIGURES, TABLE_GARBLING_MS } from '../../../results/step-table.js';
 import { THESIS_CIRCUITS } from '../../../results/thesis.js';
-import type { Sharing } from '../../protocols.js';
+import type { Sharing } from '../../sharings.js';
 import { EMP } from './emp.js';
 import type { Case } from './measure.js';
 import type { TransferCase } from './measure-transfers.js';
 import type { TripleCase } from './measure-triples.js';
 
 /** What it does not say is left to the flags, and what it says only the flags override. */
-export interface Experiment extends Partial<Pick<Case, 'reveal' | 'countsFlights' | 'preprocesses' | 'sharings'>> {
+export interface Experiment extends Partial<
+  Pick<Case, 'reveal' | 'countsFlights' | 'preprocesses' | 'options' | 'instances' | 'statisticalSecurity'>
+> {
   specs?: string[];
   protocols?: string[];
   connections?: Case['connection'][];
@@ -68,7 +71,7 @@ const MIXED = MIXES.map(([spec, sharings]): Experiment => ({
   ...IN_STAGES,
   specs: [spec],
   protocols: ['aby'],
-  sharings,
+  options: { sharings },
 }));
 
 export const EXPERIMENTS = {
@@ -103,6 +106,27 @@ export const EXPERIMENTS = {
   'tinytables-wan': { ...TINY_TABLES, link: WAN },
   aby: MIXED,
   'aby-wan': MIXED.map((experiment) => ({ ...experiment, link: WAN })),
+
+  // Its table 5.1.
+  'table-garbling': { specs: Object.keys(TABLE_GARBLING_MS), protocols: ['yao'], options: { garbling: 'tables' } },
+
+  // Table 1 of Lindell, Pinkas and Smart (2008).
+  'lp-2007': (['random-oracle', 'standard'] as const).flatMap((model) =>
+    [40, 60].map((statisticalSecurity) => ({
+      specs: ['greaterThan:16'],
+      protocols: ['lp-2007'],
+      options: { model },
+      statisticalSecurity,
+    })),
+  ),
+  // Figures 5 to 13 of Damgård, Lauritsen and Toft (2014).
+  minimac: BATCH_FIGURES.map(({ protocol, options, instances }) => ({
+    specs: ['aes128'],
+    protocols: [protocol],
+    options,
+    instances,
+    preprocesses: true,
+  })),
 
   speed: { specs: ['bristol:aes128'], protocols: [EMP.id, 'all'], measuresStart: true },
   threads: { specs: ['aes128'], protocols: ['lp-2010', 'l-2013', 'l-hke'], threads: [1, availableParallelism()] },

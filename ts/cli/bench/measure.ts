@@ -11,6 +11,7 @@ import { randomValues } from '../random-values.js';
 import type { Chromium } from './chromium.js';
 import { EMP } from './emp.js';
 import { measureFloor } from './floor.js';
+import type { Values } from './oracles.js';
 import type { Played } from './party-process.js';
 import { LockStep } from './proxy.js';
 import { type Rig, type Route, repeat, withRig, wrongOutput } from './rig.js';
@@ -77,27 +78,29 @@ async function countFlights(rig: Rig, setting: Case): Promise<number> {
 }
 
 async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Played>> {
-  const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads, sharings } = setting;
-  const all = setting.draw?.() ?? randomValues(circuit.inputs);
-  const inputs = perParty((party) =>
-    Object.fromEntries(inputsOf(circuit, party).map(({ name }) => [name, all[name] as OutputValue])),
-  );
-  const expected = await oracle(all);
-  const options = {
-    protocol: protocol.id as ProtocolId,
-    statisticalSecurity,
-    reveal,
-    threads,
-    options: sharings && { sharings },
-  };
-  const setups = setting.preprocesses ? await rig.both('preprocess', () => options) : undefined;
+  const { spec, circuit, oracle, protocol, statisticalSecurity, reveal, threads, instances } = setting;
+  const drawn = Array.from({ length: instances ?? 1 }, () => setting.draw?.() ?? randomValues(circuit.inputs));
+  const expected = await Promise.all(drawn.map(async (values) => oracle(values)));
+  const inputs = <T>(party: Party, valueOf: (name: string) => T): Record<string, T> =>
+    Object.fromEntries(inputsOf(circuit, party).map(({ name }) => [name, valueOf(name)]));
+  const column = (name: string): OutputValue[] => drawn.map((values) => values[name] as OutputValue);
+  const single = (party: Party): Values => inputs(party, (name) => column(name)[0] as OutputValue);
+
+  const terms = { protocol: protocol.id as ProtocolId, statisticalSecurity, reveal, threads, options: setting.options };
+  const setups = setting.preprocesses
+    ? await rig.both('preprocess', () => ({ ...terms, count: instances }))
+    : undefined;
   const played = await (protocol.id === EMP.id
-    ? rig.both('runEmp', (party) => inputs[party])
-    : rig.both('run', (party) => ({ ...options, inputs: inputs[party] })));
+    ? rig.both('runEmp', single)
+    : instances
+      ? rig.both('runBatch', (party) => ({ ...terms, count: instances, inputs: inputs(party, column) }))
+      : rig.both('run', (party) => ({ ...terms, inputs: single(party) })));
 
   for (const party of PARTIES) {
-    const due = Object.fromEntries(outputsOf(circuit, party, reveal).map(({ name }) => [name, expected[name]]));
-    if (!isDeepStrictEqual(played[party].outputs, due)) throw wrongOutput(`${spec} under ${protocol.id}`);
+    const due = expected.map((all) =>
+      Object.fromEntries(outputsOf(circuit, party, reveal).map(({ name }) => [name, all[name]])),
+    );
+    if (!isDeepStrictEqual([played[party].outputs].flat(), due)) throw wrongOutput(`${spec} under ${protocol.id}`);
   }
   return perParty((party) => ({ ...played[party], setup: setups?.[party] }));
 }

@@ -12,7 +12,8 @@ import type { TransferOrder, Transferred } from './transfer-party.js';
 export type Timing = Required<Omit<Sample, 'report' | 'setup'>>;
 
 export interface Outcome {
-  outputs: Record<string, OutputValue>;
+  /** Of a batch, those of each instance. */
+  outputs: Record<string, OutputValue> | Record<string, OutputValue>[];
   report: Sample['report'];
 }
 
@@ -24,8 +25,9 @@ export interface Orders {
   connect: [{ relay: string; code: string; party: Party }, void];
   joinAsEmp: [{ url: string; party: Party }, void];
   /** The next `run` spends its material. */
-  preprocess: [ProtocolOptions & { threads: number }, Sample];
+  preprocess: [ProtocolOptions & { count?: number; threads: number }, Sample];
   run: [ProtocolOptions & { inputs: Record<string, InputValue>; threads: number }, Played];
+  runBatch: [ProtocolOptions & { count?: number; inputs: Record<string, InputValue[]>; threads: number }, Played];
   runEmp: [Record<string, InputValue>, Played];
   transfer: [TransferOrder, Transferred & Timing];
   makeTriples: [TripleOptions, Triples & Timing];

@@ -5,7 +5,7 @@ import { askCore } from '../../core/pool.js';
 import { toCutChooseError } from '../../errors.js';
 import { type Circuit, type Connection, type Material, connect } from '../../index.js';
 import { joinAsEmp } from './emp.js';
-import type { Orders, Reply, Timing } from './party-process.js';
+import type { Orders, Outcome, Played, Reply, Timing } from './party-process.js';
 import { loadSubject } from './subjects.js';
 import { transfer } from './transfer-party.js';
 import { cpuMsOf, timeCipher, timeSocket } from './unit-costs.js';
@@ -22,6 +22,12 @@ async function timed<T>(task: () => Promise<T>): Promise<T & Timing> {
   const result = await task();
   // The memory is that of the whole process so far, workers and Node itself included.
   return { ...result, elapsedMs: performance.now() - start, peakMemoryBytes: 1024 * process.resourceUsage().maxRSS };
+}
+
+async function play(run: () => Promise<Outcome>): Promise<Played> {
+  const played = await timed(run);
+  material = undefined;
+  return { ...played, operations: countsOfReports.get(played.report) };
 }
 
 const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise<Orders[Name][1]> } = {
@@ -41,11 +47,8 @@ const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise
       material = made;
       return { report: made.report };
     }),
-  async run(options) {
-    const played = await timed(() => (connection as Connection).run({ ...options, circuit, material }));
-    material = undefined;
-    return { ...played, operations: countsOfReports.get(played.report) };
-  },
+  run: (options) => play(() => (connection as Connection).run({ ...options, circuit, material })),
+  runBatch: (options) => play(() => (connection as Connection).runBatch({ ...options, circuit, material })),
   runEmp: (inputs) => timed(() => runEmp(inputs)),
   transfer: (order) => timed(() => transfer(connection as Connection, order)),
   makeTriples: (options) => timed(() => (connection as Connection).makeTriples(options)),

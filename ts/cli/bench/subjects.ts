@@ -9,6 +9,7 @@ import { type Circuit, type OutputValue, type Party, parseCircuit, withSharing }
 import { builtInCalled, loadCircuit } from '../load-circuit.js';
 import { randomValues } from '../random-values.js';
 import { ORACLES, type Values } from './oracles.js';
+import { sha1 } from './sha1.js';
 
 export interface Loaded {
   circuit: Circuit;
@@ -73,14 +74,14 @@ async function pinned(spec: string): Promise<Loaded> {
       ? listIntersection(first, bits, withSharing)
       : name === 'modularExponentiation' && modularExponentiation(first, withSharing);
   if (!circuit) throw invalidInput('Only listIntersection and modularExponentiation can follow pinned:.');
-  return withOracle((await circuit) as unknown as Circuit, spec);
+  return withOracle(await circuit, spec);
 }
 
 async function diagonal(spec: string): Promise<Loaded> {
   const { name, sizes: [aliceLength = 0, bobLength = 0, bits] = [] } = builtInCalled(spec) ?? {};
   if (name !== 'levenshtein' || aliceLength < 2)
     throw invalidInput('Only levenshtein, with two or more symbols from Alice, can follow diagonal:.');
-  return withOracle((await levenshteinByDiagonals(aliceLength, bobLength, bits)) as unknown as Circuit, spec);
+  return withOracle(await levenshteinByDiagonals(aliceLength, bobLength, bits), spec);
 }
 
 function withOracle(circuit: Circuit, spec: string): Loaded {
@@ -92,11 +93,12 @@ function withOracle(circuit: Circuit, spec: string): Loaded {
   };
 }
 
-/** A circuit as any command names it, `dot:ALICExBOB`, or either after `bristol:`, `pinned:` or `diagonal:`. */
+/** A circuit as any command names it, `dot:ALICExBOB`, `sha1`, or one of those after `bristol:`, `pinned:` or `diagonal:`. */
 export async function loadSubject(spec: string): Promise<Loaded> {
   if (spec.startsWith('bristol:')) return throughFile(await loadSubject(spec.slice('bristol:'.length)));
   if (spec.startsWith('diagonal:')) return diagonal(spec.slice('diagonal:'.length));
   if (spec.startsWith('pinned:')) return pinned(spec.slice('pinned:'.length));
+  if (spec === 'sha1') return sha1();
   if (spec.startsWith('dot:')) {
     const widths = /^dot:(\d+)x(\d+)$/.exec(spec);
     const width = (side: number): number =>

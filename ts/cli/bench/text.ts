@@ -1,11 +1,12 @@
 // The benchmark as text, in the layout of the tables in Tutte's thesis (2015), with its figures alongside.
 import type { CaseResult, Floor, Results, Spread } from '../../../results/format.js';
+import { STEP_HEAD, STEP_NOTE, stepRows } from '../../../results/step-table.js';
 import { PAPER_HEAD, PAPER_NOTE, paperRows } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
 import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from '../../../results/transfer-table.js';
 import { TRIPLE_HEAD, TRIPLE_NOTE, tripleRow } from '../../../results/triple-table.js';
-import { describeLink, describeMachine, describeProtocol } from '../../../results/words.js';
+import { describeLink, describeMachine, describeOptions, describeProtocol } from '../../../results/words.js';
 import { PARTIES } from '../../parties.js';
 import { formatCount, formatTable } from '../terminal.js';
 import { EMP } from './emp.js';
@@ -30,7 +31,7 @@ function title(result: CaseResult): string {
   const notes = [
     security,
     !proven && 'unproven',
-    result.sharings?.join(' + '),
+    ...describeOptions(result),
     result.stages && 'preprocessed',
     parameters.circuits && `${parameters.circuits} circuits`,
     parameters.recoveryCircuits && `${parameters.recoveryCircuits} more for the recovery`,
@@ -122,6 +123,7 @@ export function formatSummary({ machine, cases, transfers, triples = [], startMs
   return [
     cases.length > 0 && summariseCases(cases),
     paperRows(cases).length > 0 && `${PAPER_NOTE}\n${table(PAPER_HEAD, paperRows(cases), 4)}`,
+    stepRows(cases).length > 0 && `${STEP_NOTE}\n${table(STEP_HEAD, stepRows(cases), 3)}`,
     transfers.length > 0 && `${TRANSFER_NOTE}\n${table(TRANSFER_HEAD, transfers.map(transferRow), 3)}`,
     triples.length > 0 && `${TRIPLE_NOTE}\n${table(TRIPLE_HEAD, triples.map(tripleRow), 2)}`,
     startMs && `From import to a first result: ${formatCount(startMs.median)} ms (${range(startMs)})`,

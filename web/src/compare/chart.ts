@@ -32,7 +32,10 @@ export function stepLegend(): HTMLElement {
 export function stackedChart(title: string, bars: Bar[], { format, tick }: Unit): HTMLElement {
   const canvas = element('canvas', { role: 'img', 'aria-label': `${title}. The tables below hold the figures.` });
   const frame = element('div', { class: 'chart' }, canvas);
-  frame.style.height = `${2.2 + 2.1 * bars.length}rem`;
+  // A long label takes several lines, broken at its commas.
+  const labels = bars.map(({ label }) => label.match(/\S.{0,22}(,|$)|\S[^,]*,?/g) ?? [label]);
+  const lines = Math.max(2, ...labels.map(({ length }) => length));
+  frame.style.height = `${2.2 + 1.05 * lines * bars.length}rem`;
   const datasets = STEPS.map((label, index) => ({
     label,
     backgroundColor: COLOURS[index],
@@ -40,7 +43,7 @@ export function stackedChart(title: string, bars: Bar[], { format, tick }: Unit)
   }));
   new Chart(canvas, {
     type: 'bar',
-    data: { labels: bars.map(({ label }) => label), datasets },
+    data: { labels: labels, datasets },
     options: {
       indexAxis: 'y',
       animation: false,

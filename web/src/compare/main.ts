@@ -13,7 +13,12 @@ const MAX_REPORT_MEGABYTES = 16;
 
 const say = (text: string, tone?: 'bad'): void => setHint(byId('status'), text, tone);
 const [fields, file] = [byId<HTMLFieldSetElement>('fields'), byId<HTMLInputElement>('file')];
-const choices = protocols.map((protocol) => ({ protocol, box: element('input', { type: 'checkbox', checked: '' }) }));
+/** On one instance these send so much that the other bars would vanish. */
+const UNTICKED = ['lp-2007', 'minimac'];
+const choices = protocols.map((protocol) => ({
+  protocol,
+  box: element('input', { type: 'checkbox', ...(!UNTICKED.includes(protocol.id) && { checked: '' }) }),
+}));
 
 function show(results: Results): void {
   showResults(byId('results'), results);

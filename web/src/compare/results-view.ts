@@ -1,5 +1,6 @@
 // Benchmark results as charts and tables: one card for each circuit and link. The page and the HTML report share it.
 import type { CaseResult, Results } from '../../../results/format.js';
+import { STEP_NOTE, stepRows } from '../../../results/step-table.js';
 import { PAPER_NOTE, paperRows } from '../../../results/paper-table.js';
 import { rowsOf, stepOf } from '../../../results/phases.js';
 import { type Published, publishedRows, publishedTotal } from '../../../results/thesis.js';
@@ -9,7 +10,7 @@ import { describeLink, describeMachine, describeProtocol } from '../../../result
 import { element } from '../dom.js';
 import { formatBytes, formatTime } from '../words.js';
 import { type Bar, type Unit, destroyCharts, stackedChart, stepLegend } from './chart.js';
-import { paperTable, phaseTables, summaryTable, transfersTable, triplesTable } from './tables.js';
+import { paperTable, stepTable, phaseTables, summaryTable, transfersTable, triplesTable } from './tables.js';
 
 type Rows = [name: string, figures: Omit<Published, 'cpuMs'>][];
 
@@ -96,6 +97,7 @@ export function showResults(root: HTMLElement, { cases, transfers, triples = [],
     ...(paperRows(cases).length > 0
       ? [tableCard('By stage, and beside the papers', PAPER_NOTE, paperTable(cases))]
       : []),
+    ...(stepRows(cases).length > 0 ? [tableCard('Step by step', STEP_NOTE, stepTable(cases))] : []),
     ...(transfers.length > 0 ? [tableCard('Oblivious transfer', TRANSFER_NOTE, transfersTable(transfers))] : []),
     ...(triples.length > 0 ? [tableCard('Multiplication triples', TRIPLE_NOTE, triplesTable(triples))] : []),
     element('p', { class: 'hint' }, `Measured on ${date.slice(0, 10)}: ${describeMachine(machine)}.`),

@@ -1,5 +1,6 @@
 // The figures behind the charts.
 import type { CaseResult, Spread, TransferResult, TripleResult } from '../../../results/format.js';
+import { STEP_HEAD, stepRows } from '../../../results/step-table.js';
 import { PAPER_HEAD, paperRows } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
@@ -84,4 +85,8 @@ export function triplesTable(triples: TripleResult[]): HTMLElement {
 
 export function paperTable(cases: CaseResult[]): HTMLElement {
   return textTable(PAPER_HEAD, paperRows(cases));
+}
+
+export function stepTable(cases: CaseResult[]): HTMLElement {
+  return textTable(STEP_HEAD, stepRows(cases));
 }

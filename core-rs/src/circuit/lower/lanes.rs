@@ -1,8 +1,8 @@
 //! Turns that do not depend on each other, as one block that runs in many lanes.
 
-use super::Lowering;
 use super::blocks::Generator;
 use super::function::Function;
+use super::{BLOCK_GATES, Lowering};
 use crate::circuit::block::GateBlock;
 use crate::circuit::instruction::Instruction;
 use crate::circuit::word::{CONSTANTS, IndexedWord};
@@ -12,6 +12,11 @@ use crate::circuit::{Loop, Word};
 const FRAME: usize = 1 << 20;
 /// A body that reads the number of its turn gets those as an array of constants, of at most so many bits.
 const MAX_COUNTER_BITS: usize = 1 << 24;
+
+/// A body in lanes is one block, written out in full. Large ones are worth that while there is plenty of room.
+pub(super) fn largest_body(lowering: &Lowering) -> u64 {
+    if lowering.written < 1 << 23 { 16 * BLOCK_GATES } else { BLOCK_GATES }
+}
 
 /// Nothing if the loop does not suit lanes.
 pub(super) fn of_loop(lowering: &mut Lowering, body: &Function, repeat: &Loop, operand: &Word) -> Option<Word> {

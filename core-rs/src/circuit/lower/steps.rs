@@ -142,7 +142,7 @@ fn lower_alone(lowering: &mut Lowering, function: &Function, step: &Needed, oper
         Operation::Call(callee) => call(lowering, &function.callees[*callee], operand),
         Operation::Repeat(repeat) => {
             let body = &function.callees[repeat.body];
-            let suits_lanes = lowering.target.has_lanes() && body.size <= BLOCK_GATES;
+            let suits_lanes = lowering.target.has_lanes() && body.size <= lanes::largest_body(lowering);
             let in_lanes = suits_lanes.then(|| lanes::of_loop(lowering, body, repeat, operand)).flatten();
             in_lanes.map_or_else(|| loops::lower(lowering, body, repeat, operand), Ok)
         }

@@ -1,8 +1,8 @@
-//! Semi-honest transfers from Alice to Bob, for steps that both parties take alike.
+//! Random transfers whose messages are all wanted at once, and such transfers from Alice to Bob as a step of both.
 
 use super::{Extent, Receiver, Sender};
 use crate::link::{Bytes, Link};
-use crate::ot::SemiHonest;
+use crate::ot::{Adversary, SemiHonest};
 use crate::{Party, Result};
 
 pub enum OneWay<'a> {
@@ -27,7 +27,7 @@ impl<'a> OneWay<'a> {
     }
 }
 
-impl Sender<'_, SemiHonest> {
+impl<A: Adversary> Sender<'_, A> {
     /// Both messages of `count` random transfers of `length` bytes.
     pub async fn pads(&mut self, count: usize, length: usize) -> Result<Bytes> {
         let mut all = Bytes::new(Vec::with_capacity(2 * count * length));
@@ -40,10 +40,10 @@ impl Sender<'_, SemiHonest> {
     }
 }
 
-impl Receiver<'_, SemiHonest> {
+impl<A: Adversary> Receiver<'_, A> {
     /// The messages that the packed `choices` pick.
     pub async fn pads(&mut self, choices: &[u8], count: usize, length: usize) -> Result<Bytes> {
-        let block_bytes = Extent::new(SemiHonest, 0, length).block_size() / 8;
+        let block_bytes = Extent::new(self.end.adversary, 0, length).block_size() / 8;
         let mut all = Bytes::new(Vec::with_capacity(count * length));
         let choose = async |block| Bytes::new(choices.chunks(block_bytes).nth(block).unwrap_or_default().to_vec());
         let gather = async |_, pads: &[u8]| {

@@ -39,7 +39,7 @@ const MIXES: [&[Sharing]; 4] = [&[Yao], &[Boolean], &[Arithmetic, Yao], &[Arithm
 
 pub(super) fn prepare(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Staged>> {
     let target = |sharings, goal| Target { sharings, goal, ..Target::LAYERED };
-    let targets = match &settings.sharings[..] {
+    let targets = match &settings.options.sharings[..] {
         [] => {
             MIXES[..if circuit.has_arithmetic() { 4 } else { 2 }].iter().map(|mix| target(mix, Goal::Depth)).collect()
         }

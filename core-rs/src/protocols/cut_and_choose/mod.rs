@@ -9,6 +9,7 @@ pub(super) mod built;
 pub(super) mod committed;
 mod cut;
 pub(super) mod logarithm_keys;
+pub(super) mod majority;
 pub mod odds;
 pub(super) mod one_sided;
 pub mod output_mac;

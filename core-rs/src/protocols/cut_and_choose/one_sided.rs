@@ -7,7 +7,7 @@ use super::{Setting, Shape, phases};
 use crate::circuit::{Circuit, Schedule};
 use crate::link::{Fate, Link, Stage};
 use crate::primitives::Secret;
-use crate::protocols::{Plan, Prepared, Role};
+use crate::protocols::{Plan, Prepared, Role, Settings};
 use crate::{Party, Result, secret_bits};
 
 /// What Bob has found once every check has passed.
@@ -21,9 +21,8 @@ pub struct Verdict {
 
 pub trait OneSided: Sized + 'static {
     /// How often Alice waits. The plan's rounds are Bob's, and only hers depend on the output's audience.
-    const ALICES_ROUNDS: u32;
-
-    fn new(schedule: &Schedule, statistical_security: u32) -> Result<Self>;
+    fn alices_rounds(&self) -> u32;
+    fn new(schedule: &Schedule, settings: &Settings) -> Result<Self>;
     fn circuits(&self) -> usize;
     fn plan(&self, shape: Shape) -> Plan;
     async fn alice(&self, setting: Setting<'_>, input: &[bool]) -> Result<()>;
@@ -36,13 +35,10 @@ struct Framed<P> {
     delivery: Delivery,
 }
 
-pub(in crate::protocols) fn prepare<P: OneSided>(
-    circuit: Circuit,
-    statistical_security: u32,
-) -> Result<Box<dyn Prepared>> {
-    let (delivery, circuit) = Delivery::new(circuit, secret_bits(statistical_security))?;
+pub(in crate::protocols) fn prepare<P: OneSided>(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Prepared>> {
+    let (delivery, circuit) = Delivery::new(circuit, secret_bits(settings.statistical_security))?;
     let schedule = circuit.lower()?;
-    Ok(Box::new(Framed { protocol: P::new(&schedule, statistical_security)?, schedule, delivery }))
+    Ok(Box::new(Framed { protocol: P::new(&schedule, settings)?, schedule, delivery }))
 }
 
 impl<P: OneSided> Framed<P> {
@@ -77,7 +73,7 @@ impl<P: OneSided> Prepared for Framed<P> {
     fn plan(&self) -> Plan {
         let mut plan = self.protocol.plan(self.shape());
         plan.phases.push(self.shape().plan(phases::OUTPUT, self.delivery.cost()));
-        plan.rounds = plan.rounds.max(P::ALICES_ROUNDS + u32::from(self.delivery.is_needed()));
+        plan.rounds = plan.rounds.max(self.protocol.alices_rounds() + u32::from(self.delivery.is_needed()));
         plan
     }
 

@@ -47,14 +47,23 @@ fn add_tag(circuit: &mut Circuit, message: &Word, bits: usize) -> Result<()> {
 impl Delivery {
     /// Also gives the circuit to garble, all of whose output wires Bob may see.
     pub fn new(circuit: Circuit, security: u32) -> Result<(Self, Circuit)> {
+        Self::with_tag(circuit, |message_bits| tag_bits(message_bits, security))
+    }
+
+    /// With the pads but no tag, where Bob is semi-honest.
+    pub fn unauthenticated(circuit: Circuit) -> Result<(Self, Circuit)> {
+        Self::with_tag(circuit, |_| 0)
+    }
+
+    fn with_tag(circuit: Circuit, tag_bits: impl Fn(usize) -> usize) -> Result<(Self, Circuit)> {
         let audiences = circuit.audiences();
         let mut circuit = circuit.with_padded_outputs(Audience::Alice)?;
         let message = circuit.outputs_for(Party::Alice);
         let message_bits = message.bits();
-        let tag_bits = if message_bits == 0 { 0 } else { tag_bits(message_bits, security) };
+        let tag_bits = if message_bits == 0 { 0 } else { tag_bits(message_bits) };
 
         let mut mac = Circuit::default();
-        if message_bits > 0 {
+        if tag_bits > 0 {
             add_tag(&mut circuit, &message, tag_bits)?;
             let message = mac.add_input("message", Party::Bob, ValueType::Uint(message_bits))?;
             add_tag(&mut mac, &message, tag_bits)?;
@@ -90,8 +99,10 @@ impl Delivery {
         let received = link.receive(MESSAGE, self.bytes()).await?;
         let message: Vec<_> = unpack_bits(received.bytes()).take(self.message_bits).collect();
         let (pads, key) = randomness.split_at(randomness.len() - 2 * self.tag_bits);
-        let tag = Secret::new(self.mac.evaluate(PerParty { alice: key, bob: &message })?);
-        Check::OutputMac.require(pack_bits(&[&message[..], &tag].concat()).ct_eq(received.bytes()))?;
+        if self.tag_bits > 0 {
+            let tag = Secret::new(self.mac.evaluate(PerParty { alice: key, bob: &message })?);
+            Check::OutputMac.require(pack_bits(&[&message[..], &tag].concat()).ct_eq(received.bytes()))?;
+        }
 
         let mut pads = pads.iter();
         let audiences = self.audiences.iter().filter(|to| to.includes(Party::Alice));

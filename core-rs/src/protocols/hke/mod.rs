@@ -42,7 +42,10 @@ use crate::tools::feldman::Dealer;
 use crate::{Audience, Party, PerParty, Result};
 use evaluator::Evaluator;
 
-pub(super) fn prepare(circuit: Circuit, statistical_security: u32) -> Result<Box<dyn Prepared>> {
+pub(super) fn prepare(
+    circuit: Circuit,
+    &super::Settings { statistical_security, .. }: &super::Settings,
+) -> Result<Box<dyn Prepared>> {
     let audiences = circuit.audiences();
     let schedule = circuit.with_padded_outputs(Audience::Both)?.lower()?;
     Ok(Box::new(Hke { schedule, audiences, odds: Odds::one_good_of_half(statistical_security) }))

@@ -63,9 +63,11 @@ impl L2013 {
 }
 
 impl OneSided for L2013 {
-    const ALICES_ROUNDS: u32 = 4;
+    fn alices_rounds(&self) -> u32 {
+        4
+    }
 
-    fn new(schedule: &Schedule, statistical_security: u32) -> Result<Self> {
+    fn new(schedule: &Schedule, &super::Settings { statistical_security, .. }: &super::Settings) -> Result<Self> {
         let recovery_odds = Odds::majority_of_half(statistical_security);
         Ok(Self {
             odds: Odds::recoverable(statistical_security, recovery_odds),

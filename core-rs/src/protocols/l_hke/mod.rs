@@ -50,9 +50,11 @@ impl LHke {
 }
 
 impl OneSided for LHke {
-    const ALICES_ROUNDS: u32 = 4 + hke::plan::ROUNDS;
+    fn alices_rounds(&self) -> u32 {
+        4 + hke::plan::ROUNDS
+    }
 
-    fn new(schedule: &Schedule, statistical_security: u32) -> Result<Self> {
+    fn new(schedule: &Schedule, &super::Settings { statistical_security, .. }: &super::Settings) -> Result<Self> {
         let recovery_odds = Odds::one_good_of_half(statistical_security);
         let mut odds = Odds::recoverable(statistical_security, recovery_odds);
         odds.cheating_bound = odds.cheating_bound.max(recovery_odds.cheating_bound);

@@ -21,7 +21,6 @@
 //! - The paper gives output to Bob only. Alice's is padded and authenticated inside the circuit, by
 //!   [`super::cut_and_choose::output_mac`].
 
-mod majority;
 pub(super) mod steps;
 
 use super::cut_and_choose::odds::Odds;
@@ -42,9 +41,11 @@ fn terms(shape: Shape) -> Terms {
 }
 
 impl OneSided for Lp2010 {
-    const ALICES_ROUNDS: u32 = 2;
+    fn alices_rounds(&self) -> u32 {
+        2
+    }
 
-    fn new(_: &Schedule, statistical_security: u32) -> Result<Self> {
+    fn new(_: &Schedule, &super::Settings { statistical_security, .. }: &super::Settings) -> Result<Self> {
         Ok(Self(Odds::majority_of_half(statistical_security)))
     }
 

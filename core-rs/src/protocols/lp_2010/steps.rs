@@ -1,11 +1,11 @@
 //! The middle of the protocol, from the circuits' hashes to the majority. Lindell's recovery runs the same steps.
 
-use super::majority;
 use crate::garble::Blueprint;
 use crate::garble::translation::colours;
 use crate::ot::cut_and_choose::{Receiver, Sender, Terms};
 use crate::primitives::Block;
 use crate::protocols::PhasePlan;
+use crate::protocols::cut_and_choose::majority::{self, Ballot};
 use crate::protocols::cut_and_choose::one_sided::Verdict;
 use crate::protocols::cut_and_choose::phases::{BUILDING, CHECKING, CUT, EVALUATION};
 use crate::protocols::cut_and_choose::proved_keys::{self, Prover, Verifier};
@@ -70,7 +70,10 @@ pub async fn evaluate(
     setting.phase(EVALUATION).await;
     let hers = verifier.receive_keys(&circuits, &commitments, &cut).await?;
     let his = transfer::own_labels(setting, receiver, &cut, encoding).await?;
-    Ok(majority::elect(&circuits.evaluate(&cut, hers, his, output_rows_bytes(setting.shape)).await?))
+    let evaluated = circuits.evaluate(&cut, hers, his, output_rows_bytes(setting.shape)).await?;
+    let ballots =
+        evaluated.iter().map(|circuit| Ballot { index: circuit.index, bits: circuit.bits(), counts: 1.into() });
+    Ok(majority::elect(&ballots.collect::<Vec<_>>()))
 }
 
 pub fn plan(shape: Shape, terms: Terms) -> [PhasePlan; 4] {

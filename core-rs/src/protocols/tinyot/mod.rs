@@ -91,23 +91,6 @@ impl TinyOt {
         let [theirs, mine] = [link.peer(), link.me()].map(|party| terms.outputs_for(party, &outputs));
         Opening::new(&mut key).finish_with_outputs(&theirs, &mine).await
     }
-
-    /// The gates of each round of the evaluation.
-    fn rounds(&self) -> impl Iterator<Item = usize> {
-        let (mut levels, mut batches) = (self.0.schedule.and_levels(), self.0.buckets.batches());
-        let (mut in_level, mut in_batch) = (0, 0);
-        std::iter::from_fn(move || {
-            if in_level == 0 {
-                in_level = levels.next()?;
-            }
-            if in_batch == 0 {
-                in_batch = batches.next()?;
-            }
-            let gates = in_level.min(in_batch);
-            (in_level, in_batch) = (in_level - gates, in_batch - gates);
-            Some(gates)
-        })
-    }
 }
 
 /// As many AND gates as there are `triples`, a level at a time.
@@ -139,7 +122,7 @@ impl Staged for TinyOt {
             plan.add(Part::Setup, TRIPLES, terms.order(gates).cost(terms.adversary), triples::ROUNDS);
             plan.store(|_| 3 * SHARE_BYTES * gates);
         }
-        for gates in self.rounds() {
+        for gates in super::authenticated::rounds(schedule, buckets.batches()) {
             plan.add(Part::Online, EVALUATION, Cost::both(|party| opening::bits_cost(party, 2 * gates)), 1);
         }
         let output = opening::final_cost(|_| 0) + opening::final_cost(|party| terms.outputs(party.peer()));

@@ -6,10 +6,13 @@
 //! **Deviations:** garbling is by free XOR and half-gates, and Bob's labels come by correlated oblivious transfer
 //! (Asharov, Lindell, Schneider and Zohner 2013, section 5.4). Outputs are decoded by colour: Bob gets the colours of
 //! the 0-labels of his outputs, and returns the colours of the labels that he found on Alice's.
+//! An option selects the older form in [`by_tables`].
 
+mod by_tables;
 mod transfer;
 
-use super::{Parameters, PhasePlan, Plan, Prepared, Role, plan};
+use super::settings::Garbling;
+use super::{Parameters, PhasePlan, Plan, Prepared, Role, Settings, plan};
 use crate::circuit::{Circuit, Schedule};
 use crate::garble::translation::decode;
 use crate::garble::{Family, TABLE_BYTES, single};
@@ -17,13 +20,19 @@ use crate::link::cost::Cost;
 use crate::link::{Link, Stage, Step, cost};
 use crate::primitives::bytes::pack_bits;
 use crate::primitives::{Block, Secret};
-use crate::{Audience, Party, PerParty, Result};
+use crate::{Audience, ON_DEMAND, Party, PerParty, Result};
 
 const EVALUATION: &str = "evaluation";
 const OUTPUT: &str = "output";
 
-pub(super) fn prepare(circuit: Circuit, _statistical_security: u32) -> Result<Box<dyn Prepared>> {
-    Ok(Box::new(Yao { schedule: circuit.lower()?, audiences: circuit.audiences() }))
+pub(super) fn prepare(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Prepared>> {
+    match settings.options.garbling {
+        Garbling::Tables if ON_DEMAND => by_tables::prepare(circuit),
+        Garbling::HalfGates if cfg!(feature = "main-protocols") => {
+            Ok(Box::new(Yao { schedule: circuit.lower()?, audiences: circuit.audiences() }))
+        }
+        _ => Err(super::engine::in_other_module()),
+    }
 }
 
 struct Yao {

@@ -1,0 +1,94 @@
+//! Systematic Reed–Solomon codes over GF(2^8), as Damgård, Lauritsen and Toft (2014) choose them.
+//!
+//! A word of the code C has the values of a polynomial of degree below k, and its first k positions are the data. The
+//! product of two such words, position by position, lies in the code C* of degrees below 2k − 1.
+
+mod fourier;
+mod matrix;
+
+use serde::Deserialize;
+
+use crate::primitives::gf256::{self, Vector};
+use crate::primitives::{Block, Prg};
+use fourier::Fourier;
+use matrix::Matrix;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoder {
+    /// The code (256, 120). Two words of C* differ in 18 positions or more.
+    #[default]
+    Matrix,
+    /// The code (255, 85), whose last position is always 0. They differ in 87.
+    Fft,
+}
+
+impl Encoder {
+    /// k.
+    pub fn dimension(self) -> usize {
+        if self == Self::Matrix { 120 } else { fourier::DIMENSION }
+    }
+}
+
+pub struct Code {
+    plain: Matrix,
+    squared: Matrix,
+    fourier: Option<Fourier>,
+    /// Whether binary data is encoded by adding rows, and not like any other.
+    fast_bits: bool,
+}
+
+impl Code {
+    pub fn new(encoder: Encoder, fast_bits: bool) -> Self {
+        let fourier = (encoder == Encoder::Fft).then(Fourier::new);
+        let (points, k) =
+            (fourier.as_ref().map_or_else(|| (0..=u8::MAX).collect(), Fourier::points), encoder.dimension());
+        Self { plain: Matrix::new(&points, k), squared: Matrix::new(&points, 2 * k - 1), fourier, fast_bits }
+    }
+
+    /// The first k positions, and zeros.
+    pub fn data(&self, word: &Vector) -> Vector {
+        self.plain.data(word)
+    }
+
+    /// The word of C with the data of `word`.
+    pub fn encode(&self, word: &Vector) -> Vector {
+        self.fourier.as_ref().map_or_else(|| self.plain.encode(word), |fourier| fourier.encode(word))
+    }
+
+    pub fn vartime_encode(&self, word: &Vector) -> Vector {
+        self.fourier.as_ref().map_or_else(|| self.plain.vartime_encode(word), |fourier| fourier.encode(word))
+    }
+
+    /// The word of C whose data is this `bit` of each byte of that of `word`.
+    pub fn encode_bits(&self, word: &Vector, bit: usize) -> Vector {
+        if self.fast_bits {
+            self.plain.encode_bits(word, bit)
+        } else {
+            self.encode(&word.map(|block| gf256::bit_plane(block, bit)))
+        }
+    }
+
+    pub fn vartime_encode_bits(&self, word: &Vector, bit: usize) -> Vector {
+        if self.fast_bits {
+            self.plain.vartime_encode_bits(word, bit)
+        } else {
+            self.vartime_encode(&word.map(|block| gf256::bit_plane(block, bit)))
+        }
+    }
+
+    /// A uniformly random word of C* whose data is zero.
+    pub fn random_zero(&self, prg: &mut Prg) -> Vector {
+        let random = Vector::from_bytes(&prg.bytes());
+        self.squared.encode(&(random ^ self.data(&random)))
+    }
+
+    /// Whether a public word is in C, or if `is_squared` in C*.
+    pub fn vartime_contains(&self, word: &Vector, is_squared: bool) -> bool {
+        let matrix = if is_squared { &self.squared } else { &self.plain };
+        match &self.fourier {
+            Some(fourier) => fourier.has_degree_below(word, matrix.dimension),
+            None => matrix.vartime_encode(word).0.map(Block::to_bytes) == word.0.map(Block::to_bytes),
+        }
+    }
+}

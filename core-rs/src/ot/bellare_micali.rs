@@ -1,0 +1,70 @@
+//! The transfer of Bellare and Micali (1989) with hashed ElGamal, against a semi-honest peer.
+//!
+//! The sender picks C. The receiver sends a public key for 0, and that for 1 is C divided by it, so he can know the
+//! logarithm of only one. One random exponent encrypts under both.
+//!
+//! **Deviations** from figure 5.19 of the PRACTICE report D14.3 (2016): all transfers have one C and each its own
+//! exponent, where it has the reverse, and the run's id keys the hash in place of a key from the sender.
+
+use subtle::ConditionallySelectable;
+
+use crate::Result;
+use crate::link::Link;
+use crate::link::cost::{self, Cost};
+use crate::primitives::bytes::{choice, select};
+use crate::primitives::group::{self, Point, Table};
+use crate::primitives::{Block, Domain, Secret};
+
+const ANSWER_BYTES: usize = 32 + 2 * Block::BYTES;
+const SENDERS_WORK: u64 = cost::variable_base(1) + cost::fixed_base(2) + cost::coding(3);
+const RECEIVERS_WORK: u64 = cost::variable_base(1) + cost::fixed_base(1) + cost::coding(3);
+
+/// With Alice as the sender.
+pub fn cost(count: usize) -> Cost {
+    let each = Cost::alice(ANSWER_BYTES as u64, SENDERS_WORK) + Cost::bob(32, RECEIVERS_WORK);
+    Cost::alice(32, 0) + each * count
+}
+
+fn pad(domain: &Domain, index: usize, bit: bool, shared: &Point) -> Block {
+    domain.purpose("bellare-micali").block(2 * index + usize::from(bit), &group::encode(shared))
+}
+
+pub async fn send(link: &Link, pairs: &[[Block; 2]]) -> Result<()> {
+    let mut prg = link.prg();
+    let logarithm = Secret::new(prg.scalar());
+    link.send("sender's point", &group::encode(&Point::mul_base(&logarithm))).await?;
+    let keys = link.receive("public keys", 32 * pairs.len()).await?;
+    let mut answers = Vec::with_capacity(ANSWER_BYTES * pairs.len());
+    for (index, [zero, one]) in pairs.iter().enumerate() {
+        let r = Secret::new(prg.scalar());
+        let (powers, shared) = (Table::generator().mul(&[*r, *r * *logarithm]), keys.point(index)? * *r);
+        answers.extend(group::encode(&powers[0]));
+        answers.extend((*zero ^ pad(link.domain(), index, false, &shared)).to_bytes());
+        answers.extend((*one ^ pad(link.domain(), index, true, &(powers[1] - shared))).to_bytes());
+        link.worked(SENDERS_WORK).await;
+    }
+    link.send("encrypted keys", &answers).await
+}
+
+pub async fn receive(link: &Link, choices: &[bool]) -> Result<Secret<Vec<Block>>> {
+    let (point, mut prg) = (link.receive("sender's point", 32).await?.point(0)?, link.prg());
+    let exponents = Secret::new(choices.iter().map(|_| prg.scalar()).collect::<Vec<_>>());
+    let mut keys = Vec::with_capacity(32 * choices.len());
+    for (exponents, choices) in exponents.chunks(64).zip(choices.chunks(64)) {
+        for (own, &bit) in Table::generator().mul(exponents).iter().zip(choices) {
+            keys.extend(group::encode(&Point::conditional_select(own, &(point - own), choice(bit))));
+        }
+        link.worked(0).await;
+    }
+    link.send("public keys", &keys).await?;
+
+    let answers = link.receive("encrypted keys", ANSWER_BYTES * choices.len()).await?;
+    let mut chosen = Secret::new(Vec::with_capacity(choices.len()));
+    for (index, answer) in answers.arrays::<ANSWER_BYTES>().iter().enumerate() {
+        let (shared, bit) = (answers.point(2 * index)? * exponents[index], choices[index]);
+        let encrypted = select(&answer[32..].as_chunks().0.as_chunks().0[0], choice(bit));
+        chosen.push(Block::from_bytes(encrypted) ^ pad(link.domain(), index, bit, &shared));
+        link.worked(RECEIVERS_WORK).await;
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,250 @@
+//! Lindell and Pinkas (2007), as Lindell, Pinkas and Smart (2008) implement it. The phases are its steps.
+//!
+//! Alice garbles s1 circuits, and a coin for each decides whether Bob checks or evaluates it. Two further ideas keep the
+//! inputs honest without any proof about them. Bob's input is [`encoding`]d, so that a spoiled transfer tells her nothing.
+//! Hers goes through commitment [`sets`], which a second toss cuts too.
+//!
+//! **Security:** against a malicious peer, with abort, under DDH, with or without a random oracle. The proof bounds a cheat
+//! by 2^(−s1/17). By default s1 = 4ρ, which rests on the 2008 paper's conjecture of 2^(−s1/4), and so is unproven. It is not
+//! fair: Bob learns the output first. Without the oracle the hash must resist collisions, be pseudorandom under a secret
+//! key and smooth entropy, and the commitments' second generator, which is hashed from the run's id, counts as a common
+//! random string.
+//!
+//! **Deviations** from the 2008 paper:
+//!
+//! - In step 3 Alice sends a hash of each circuit and of each pair of sets, and their contents only once the coins are
+//!   known. So Bob stores no commitment, and a check circuit is opened by its seed.
+//! - An evaluation circuit in which Bob's keys do not match their commitments loses its vote. The paper aborts, which
+//!   would depend on his input. Rows have no redundancy, so a circuit that does not decrypt votes for garbage.
+//! - The most frequent output wins, and of equally frequent ones the first.
+//! - s2 is max(ρ, 40). Bob picks the encoding by a seed, and its gates are shared by a table of subset sums, not by
+//!   elimination.
+//! - A toss is repeated if it leaves nothing to evaluate, and a long coin is committed to in pieces.
+//! - The coefficients that combine the transfers' queries have 128 bits.
+//! - Gates have up to three inputs and one output, and a key's colour is one of its 128 bits.
+//! - The hash, the KDF and the pseudorandom function are BLAKE3, and the group is ristretto255.
+//! - The standard model's binding commitment and the appendix's proofs are misprinted, and its Fiat–Shamir hashes leave
+//!   out the statement. See [`crate::tools::sequential_toss`], [`crate::tools::sigma`] and [`crate::ot::hazay_lindell`].
+//! - The paper gives output to Bob only. Alice's comes through him, under a MAC.
+
+mod circuits;
+mod encoding;
+mod sets;
+
+use super::cut_and_choose::one_sided::{OneSided, Verdict};
+use super::cut_and_choose::{Setting, Shape, majority};
+use super::phases::EVALUATION;
+use super::settings::Bound;
+use super::{Parameters, PhasePlan, Plan, Settings, plan};
+use crate::circuit::{GateList, Schedule};
+use crate::link::cost::Cost;
+use crate::link::{Fate, Link};
+use crate::ot::hazay_lindell;
+use crate::primitives::bytes::unpack_bits;
+use crate::primitives::{Digest, Model, Secret, Seed};
+use crate::tools::sequential_toss;
+use crate::{Check, Error, Party, Result, secret_bits};
+use circuits::Circuits;
+use encoding::Encoding;
+use sets::{Cuts, Sets};
+
+const BUILDING: &str = "building circuits";
+const TRANSFER: &str = "oblivious transfer";
+const COMMITTING: &str = "sending commitments";
+const COIN_TOSS: &str = "coin toss";
+const CHECK_SETS: &str = "opening check sets";
+const INPUT_KEYS: &str = "input consistency";
+const CHECKING: &str = "checking circuits";
+
+/// Each takes 64 bytes on the wire.
+const MAX_SET_ENTRIES: u64 = 1 << 30;
+
+pub struct Lp2007 {
+    list: GateList,
+    model: Model,
+    s1: usize,
+    s2: usize,
+    statistical_security: u32,
+    /// The circuit with some encoding. All have its size.
+    sample: GateList,
+}
+
+impl Lp2007 {
+    fn encoding(&self, seed: &Seed) -> Encoding {
+        Encoding::new(seed, self.list.input_bits.bob, self.s2)
+    }
+
+    fn digests(&self) -> usize {
+        self.s1 * (1 + self.list.input_bits.alice)
+    }
+
+    /// Step 4.
+    async fn toss(&self, link: &Link) -> Result<Cuts> {
+        link.phase(COIN_TOSS).await;
+        let mut tosses = 0;
+        let mut toss = async || loop {
+            tosses += 1;
+            let domain = link.domain().purpose("cut").index(tosses);
+            let coins = sequential_toss::toss(link, &domain, self.model, self.s1.div_ceil(8)).await?;
+            let is_checked: Vec<_> = unpack_bits(&coins).take(self.s1).collect();
+            if is_checked.contains(&false) {
+                return Result::Ok(is_checked);
+            }
+        };
+        Ok(Cuts { circuits: toss().await?, sets: toss().await? })
+    }
+}
+
+impl OneSided for Lp2007 {
+    fn new(schedule: &Schedule, &Settings { statistical_security, ref options, .. }: &Settings) -> Result<Self> {
+        let s1 = statistical_security as usize * if options.bound == Bound::Proven { 17 } else { 4 };
+        let (list, s2) = (GateList::new(schedule)?, secret_bits(statistical_security) as usize);
+        Encoding::require_room(&list, s2)?;
+        if (s1 * s1) as u64 * list.input_bits.alice as u64 > MAX_SET_ENTRIES {
+            return Err(Error::LimitExceeded(
+                "Under lp-2007 Alice's input would need over 2^30 commitments. Use lp-2010.".into(),
+            ));
+        }
+        let sample = Encoding::new(&Seed::default(), list.input_bits.bob, s2).before(&list);
+        Ok(Self { list, model: options.model, s1, s2, statistical_security, sample })
+    }
+
+    fn circuits(&self) -> usize {
+        self.s1
+    }
+
+    fn alices_rounds(&self) -> u32 {
+        hazay_lindell::rounds(self.model) + 2 * sequential_toss::ROUNDS
+    }
+
+    async fn alice(&self, setting: Setting<'_>, input: &[bool]) -> Result<()> {
+        let link = setting.link;
+        // 0 and 1.
+        link.phase(BUILDING).await;
+        let list = self.encoding(&link.receive("encoding", size_of::<Seed>()).await?.arrays()[0]).before(&self.list);
+        let circuits = Circuits { link, list: &list, model: self.model };
+        let (mut built, mut digests) = (Vec::with_capacity(self.s1), Vec::with_capacity(self.digests()));
+        for index in 0..self.s1 {
+            let (circuit, digest) = circuits.build(index, link.prg().bytes()).await;
+            built.push(circuit);
+            digests.push(digest);
+        }
+        let sets = Sets::new(link, &built);
+        sets.commit(&mut digests).await;
+
+        // 2.
+        link.phase(TRANSFER).await;
+        hazay_lindell::send(link, self.model, list.input_bits.bob, |wire, bit| circuits.offer(&built, wire, bit))
+            .await?;
+
+        // 3 and 4.
+        link.phase(COMMITTING).await;
+        link.send("commitment hashes", digests.as_flattened()).await?;
+        (0..self.s1).for_each(|index| setting.mark(Party::Alice, index, Fate::Committed));
+        let cuts = self.toss(link).await?;
+
+        // 5 and 6.
+        link.phase(CHECK_SETS).await;
+        link.send("circuit seeds", &cuts.checked().flat_map(|index| *built[index].seed).collect::<Vec<_>>()).await?;
+        sets.open(&cuts, None).await?;
+        link.phase(INPUT_KEYS).await;
+        sets.open(&cuts, Some(input)).await?;
+
+        // 7 is Bob's alone. 8.
+        link.phase(CHECKING).await;
+        cuts.checked().for_each(|index| setting.mark(Party::Alice, index, Fate::Checked));
+        link.phase(EVALUATION).await;
+        for index in cuts.evaluated() {
+            circuits.send(index, &built[index].seed).await?;
+            setting.mark(Party::Alice, index, Fate::Evaluated);
+        }
+        Ok(())
+    }
+
+    async fn bob(&self, setting: Setting<'_>, input: &[bool]) -> Result<Verdict> {
+        let link = setting.link;
+        // 0. All but a 2^−100th of the seeds give an encoding that can take every input.
+        link.phase(BUILDING).await;
+        let (seed, encoded) = loop {
+            let seed = link.prg().bytes();
+            if let Some(encoded) = self.encoding(&seed).encode(input, &mut link.prg()) {
+                break (seed, encoded);
+            }
+        };
+        link.send("encoding", &seed).await?;
+        let list = self.encoding(&seed).before(&self.list);
+        let circuits = Circuits { link, list: &list, model: self.model };
+
+        // 2.
+        link.phase(TRANSFER).await;
+        let received = hazay_lindell::receive(link, self.model, &encoded, 2 * self.s1).await?;
+        let openings_in = |index| {
+            Secret::new(received.as_chunks().0.iter().skip(index).step_by(self.s1).copied().collect::<Vec<_>>())
+        };
+
+        // 3 and 4.
+        link.phase(COMMITTING).await;
+        let digests = link.receive("commitment hashes", size_of::<Digest>() * self.digests()).await?;
+        let (of_circuits, of_sets) = digests.arrays().split_at(self.s1);
+        (0..self.s1).for_each(|index| setting.mark(Party::Alice, index, Fate::Committed));
+        let cuts = self.toss(link).await?;
+
+        // 5 and 6, with the parts of 7 that concern her input, as the openings go by.
+        link.phase(CHECK_SETS).await;
+        let seeds = link.receive("circuit seeds", size_of::<Seed>() * cuts.checked().count()).await?;
+        let opened: Vec<_> =
+            cuts.checked().zip(seeds.arrays()).map(|(index, &seed)| circuits.inputs(index, seed)).collect();
+        sets::verify(link, &cuts, of_sets, &opened).await?;
+        link.phase(INPUT_KEYS).await;
+        let her_keys = sets::read_keys(link, &cuts, of_sets).await?;
+
+        // 7. Whether a spoiled transfer is found depends on encoded bits alone, any s2 of which are uniform.
+        link.phase(CHECKING).await;
+        for (index, circuit) in cuts.checked().zip(&opened) {
+            let is_garbling = circuits.digest(index, &circuit.seed).await == of_circuits[index];
+            let was_transferred = circuit.gives(&encoded, &openings_in(index));
+            setting.mark(Party::Alice, index, Fate::of_check(is_garbling && was_transferred));
+            Check::CheckCircuit.require(is_garbling)?;
+            Check::OtMessages.require(was_transferred)?;
+        }
+
+        // 8.
+        link.phase(EVALUATION).await;
+        let mut ballots = Vec::new();
+        for (index, hers) in cuts.evaluated().zip(&her_keys) {
+            ballots.push(circuits.evaluate(index, &of_circuits[index], hers, &encoded, &openings_in(index)).await?);
+        }
+        Ok(majority::elect(&ballots))
+    }
+
+    fn plan(&self, _: Shape) -> Plan {
+        let (Self { sample, s1, model, .. }, evaluated) = (self, self.s1.div_ceil(2));
+        let (bits, checked) = (sample.input_bits, s1 - evaluated);
+        let garbling = circuits::work(sample);
+        let building = Cost::alice(0, garbling) * *s1 + Cost::alice(0, sets::work(*s1)) * (bits.alice * s1);
+        let phases = vec![
+            PhasePlan::new(BUILDING, building + Cost::bob(size_of::<Seed>() as u64, 0)),
+            PhasePlan::new(TRANSFER, hazay_lindell::cost(*model, bits.bob, 2 * s1)),
+            PhasePlan::new(COMMITTING, Cost::alice(size_of::<Digest>() as u64, 0) * self.digests()),
+            PhasePlan::new(COIN_TOSS, sequential_toss::cost(*model, s1.div_ceil(8)) * 2),
+            PhasePlan::new(
+                CHECK_SETS,
+                (Cost::alice(size_of::<Seed>() as u64, 0) + sets::opening_cost(*s1) * bits.alice) * checked,
+            ),
+            PhasePlan::new(INPUT_KEYS, sets::opening_cost(*s1) * (bits.alice * evaluated)),
+            PhasePlan::new(CHECKING, Cost::bob(0, garbling) * checked),
+            PhasePlan::new(EVALUATION, circuits::evaluation_cost(sample) * evaluated),
+        ];
+        let cheating_bound = Some(0.5_f64.powi(self.statistical_security as i32));
+        let keys = 192 * *s1 as u64 * bits.total() as u64;
+        Plan {
+            parameters: Parameters { circuits: Some(*s1), cheating_bound, ..Parameters::default() },
+            phases,
+            exact: false,
+            cut_phase: Some(COIN_TOSS),
+            material_bytes: None,
+            rounds: self.alices_rounds(),
+            memory_bytes: plan::BASE_MEMORY + keys + 128 * sample.wires() as u64 + 64 * sample.rows() as u64,
+        }
+    }
+}

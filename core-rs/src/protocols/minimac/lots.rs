@@ -1,0 +1,198 @@
+//! Makes shared codewords with no dealer, a lot at a time, and checks them.
+//!
+//! The data of every word is bits that [`crate::sharing`] has already authenticated, and for a product has already shown to
+//! be one. Each party encodes its shares of them and has the words tagged. Coins then pick random sums of each kind of word,
+//! each hidden by a further random one. The parties open every sum twice, as a word and as bits.
+//!
+//! A word that is not in its code, that has more than a bit in a plane's byte, or that has other data than its bits, spoils
+//! each sum with probability 1/2. So does one that was tagged inconsistently, unless the cheater has guessed those bits of α.
+
+use std::ops::BitXorAssign;
+
+use super::MiniMac;
+use super::tagged::{self, Opener, Tagged};
+use super::tagger::{self, Tagger};
+use crate::link::Step;
+use crate::link::cost::{self, Cost};
+use crate::primitives::gf256::{Vector, bit_plane};
+use crate::primitives::{Block, Domain, Prg, Secret};
+use crate::sharing::opening::{self, Opening};
+use crate::sharing::{Authenticator, Share};
+use crate::tools::coin_toss;
+use crate::{Check, PerParty, Result, secret_bits};
+
+pub const ROUNDS: u32 = 5 + coin_toss::ROUNDS;
+pub const CHECKED: &str = "checked sums";
+
+/// The kinds of item, in the order of their words.
+const PLANES: usize = 0;
+const BYTES: usize = 1;
+const ZEROS: usize = 2;
+
+/// How many items a lot has of each kind: a word of C for each bit of a byte, one word of C, and a word of C* with no data.
+#[derive(Clone, Copy)]
+pub struct Lot {
+    pub items: [usize; 3],
+    /// The bits of an item that has any.
+    pub instances: usize,
+}
+
+impl MiniMac {
+    /// The 32 further sums cover the choice among all lots of a run, and among the ways to tag inconsistently.
+    fn sums(&self) -> usize {
+        (secret_bits(self.adversary.statistical_security) as usize + 32).next_multiple_of(GROUP)
+    }
+
+    fn words_each(&self) -> [usize; 3] {
+        [self.planes, 1, 1]
+    }
+
+    /// For each kind, how many sums are opened, which is also how many items hide them.
+    fn masks(&self, lot: Lot) -> [usize; 3] {
+        lot.items.map(|items| if items > 0 { self.sums() } else { 0 })
+    }
+
+    pub fn words(&self, items: [usize; 3]) -> usize {
+        items.iter().zip(self.words_each()).map(|(items, words)| items * words).sum()
+    }
+
+    fn combining_work(&self, lot: Lot) -> u64 {
+        cost::hashes(((lot.items[PLANES] + lot.items[BYTES]) * lot.instances + 24 * self.words(lot.items)) as u64)
+    }
+
+    pub fn lot_cost(&self, lot: Lot) -> Cost {
+        let masks = self.masks(lot);
+        let (bits, opened) = ((masks[PLANES] + masks[BYTES]) * lot.instances, self.words(masks));
+        Authenticator::cost(self.adversary, PerParty::from_fn(|_| bits))
+            + tagger::cost(self.words(lot.items) + opened)
+            + Cost::both(|party| {
+                Cost::of(party, coin_toss::BYTES as u64, self.combining_work(lot)) + tagged::opening_cost(party, opened)
+            })
+            + opening::final_cost(|_| bits)
+            + tagged::check_cost()
+    }
+
+    /// The words of a lot, given the `bits` of its items of the first two kinds.
+    pub async fn make_lot(
+        &self,
+        authenticator: &mut Authenticator<'_>,
+        tagger: &mut Tagger<'_>,
+        lot: Lot,
+        bits: [&[Share]; 2],
+    ) -> Result<Secret<Vec<Tagged>>> {
+        let (link, masks, words_each) = (authenticator.link(), self.masks(lot), self.words_each());
+        let random = authenticator.random((masks[PLANES] + masks[BYTES]) * lot.instances).await?;
+        let mask_bits: [_; 2] = random.split_at(masks[PLANES] * lot.instances).into();
+
+        let (mut shares, mut prg) =
+            (Secret::new(Vec::with_capacity(self.words(lot.items) + self.words(masks))), link.prg());
+        self.encode(bits, lot.items[ZEROS], lot.instances, &mut prg, &mut shares);
+        self.spoil(authenticator, lot, &mut shares);
+        self.encode(mask_bits, masks[ZEROS], lot.instances, &mut prg, &mut shares);
+        let mut words = tagger.tag(&shares).await?;
+
+        let domain = authenticator.key.fresh_domain();
+        let coins = domain.bound_to(&coin_toss::toss(link, &domain).await?.bytes::<32>());
+        let mut word_sums = Secret::new(words.split_off(self.words(lot.items)));
+        let mut bit_sums = random.clone();
+        let (mut own_words, mut own_word_sums, mut own_bit_sums) = (&words[..], &mut word_sums[..], &mut bit_sums[..]);
+        for kind in [PLANES, BYTES, ZEROS] {
+            let (items, sums) = (
+                own_words.split_off(..lot.items[kind] * words_each[kind]),
+                own_word_sums.split_off_mut(..masks[kind] * words_each[kind]),
+            );
+            add_subsets(&coins.index(kind), items.unwrap_or_default(), words_each[kind], sums.unwrap_or_default());
+            if let (Some(items), Some(sums)) =
+                (bits.get(kind), own_bit_sums.split_off_mut(..masks[kind] * lot.instances))
+            {
+                add_subsets(&coins.index(kind), items, lot.instances, sums);
+            }
+        }
+        link.worked(self.combining_work(lot)).await;
+
+        let opened_bits = Opening::new(&mut authenticator.key).finish(&bit_sums).await?;
+        let mut opener = Opener::new(link, &self.code, &tagger.alpha(), &domain);
+        let theirs = opener.swap(CHECKED, &word_sums, &word_sums, word_sums.len() - masks[ZEROS]).await?;
+        opener.check().await?;
+        let data: Vec<_> =
+            word_sums.iter().zip(theirs).map(|(mine, theirs)| self.code.data(&(mine.share ^ theirs))).collect();
+        match self.compare(&data, &opened_bits, lot) {
+            Err(_) if link.deviates(Step::IgnoreDisagreement) => Ok(words),
+            verdict => verdict.map(|()| words),
+        }
+    }
+
+    fn encode(
+        &self,
+        [planes, bytes]: [&[Share]; 2],
+        zeros: usize,
+        instances: usize,
+        prg: &mut Prg,
+        shares: &mut Vec<Vector>,
+    ) {
+        let data = |bits: &[Share]| self.pack(bits.iter().map(|share| share.bit()));
+        for data in planes.chunks(instances).map(data) {
+            shares.extend((0..self.planes).map(|bit| self.code.encode_bits(&data, bit)));
+        }
+        shares.extend(bytes.chunks(instances).map(|bits| self.code.encode(&data(bits))));
+        shares.extend((0..zeros).map(|_| self.code.random_zero(prg)));
+    }
+
+    /// What a cheater does to its words.
+    fn spoil(&self, authenticator: &Authenticator, lot: Lot, shares: &mut [Vector]) {
+        let first_byte =
+            |byte: u8| Vector(std::array::from_fn(|block| Block::from_u128(u128::from(block == 0) * u128::from(byte))));
+        let [planes, bytes, zeros] = lot.items;
+        for (step, applies, place, byte) in [
+            (Step::WidenBit, planes > 0, 0, 2),
+            (Step::FalseProduct, planes > 0, planes * self.planes, 1),
+            (Step::VaryInput, planes == 0 && bytes > 0, 0, 1),
+            (Step::FillZero, zeros > 0, planes * self.planes + bytes, 1),
+        ] {
+            if applies && authenticator.link().deviates(step) {
+                shares[place] ^= self.code.encode(&first_byte(byte));
+            }
+        }
+        if planes > 0 && authenticator.link().deviates(Step::BreakCodeword) {
+            shares[0].0[15] ^= Block::ONE;
+        }
+    }
+
+    /// `data` is that of the opened sums of words, and `bits` are the opened sums of bits.
+    fn compare(&self, data: &[Vector], bits: &[Block], lot: Lot) -> Result<()> {
+        let (planes, rest) = data.split_at(self.masks(lot)[PLANES] * self.planes);
+        let is_binary = |plane: &Vector| plane.map(|block| bit_plane(block, 0)).to_bytes() == plane.to_bytes();
+        Check::BitDecomposition.require(planes.iter().all(is_binary))?;
+
+        let found = planes
+            .chunks(self.planes)
+            .map(|planes| Vector::from_planes(planes.iter().copied()))
+            .chain(rest.iter().copied());
+        let expected = bits.chunks(lot.instances).map(|bits| self.pack(bits.iter().map(|bit| bit.lowest_bit())));
+        let mut pairs = found.zip(expected.chain(std::iter::repeat(Vector::default())));
+        Check::CodewordData.require(pairs.all(|(found, expected)| found.to_bytes() == expected.to_bytes()))
+    }
+}
+
+/// So many sums are made in one pass over the items.
+const GROUP: usize = 4;
+
+/// Adds to each of the `sums` a subset of the `items`, which the public `coins` pick. Each is `width` elements long.
+fn add_subsets<T: Copy + Default + BitXorAssign>(coins: &Domain, items: &[T], width: usize, sums: &mut [T]) {
+    let add = |sum: &mut [T], item: &[T]| sum.iter_mut().zip(item).for_each(|(sum, &element)| *sum ^= element);
+    let (mut prg, mut buckets) = (Prg::public(coins), Secret::new(vec![T::default(); width << GROUP]));
+    for sums in sums.chunks_mut(GROUP * width) {
+        // An item goes into the one bucket for just the sums that it is in.
+        buckets.fill(T::default());
+        for item in items.chunks(width) {
+            add(&mut buckets[usize::from(prg.bytes::<1>()[0]) % (1 << GROUP) * width..], item);
+        }
+        for (place, sum) in sums.chunks_mut(width).enumerate() {
+            buckets
+                .chunks(width)
+                .enumerate()
+                .filter(|(bucket, _)| bucket >> place & 1 == 1)
+                .for_each(|(_, bucket)| add(sum, bucket));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! MiniMac: Damgård and Zakarias (2013), in the two-party form of Damgård, Lauritsen and Toft (2014).
+//!
+//! A wire holds one bit of up to 960 instances of the circuit, as the data of a Reed–Solomon codeword. Each party has a
+//! share of that word, under a MAC for each position. To change a share unseen, a cheater must move to another codeword, and
+//! so guess 18 bytes of the key or more. An AND gate opens two words, for all instances at once.
+//!
+//! **Security:** against a malicious peer, with abort, in the random-oracle model. It is not fair. The online stage is
+//! the papers'. They assume its preprocessing, so that is ours, after Frederiksen, Keller, Orsini and Scholl (2015), and has no
+//! published proof in this form: see [`lots`]. It holds with the run's statistical security, and not with the paper's 128 bits.
+//!
+//! **Deviations** from the 2014 paper:
+//!
+//! - Its section 4.3 swaps a and b in the first formula for AND and in step 5. We use ε∧b and δ∧a.
+//! - The bits of a and b are kept shifted down, and the factor x^i is applied afterwards.
+//! - Outputs are masked by a random word of C* with zero data, as a and b are. Their other positions would leak.
+//! - In place of its MACs a party sends one hash of them all, which is checked before any output is shown.
+//! - Without packing, the same multiplication runs on one bit a byte, in place of that of the paper's figure 2.
+//! - An input is masked bit by bit. A shared one has one mask for all instances, which holds its owner to one value.
+//! - a∧b is a word of C, not of C*. Every word that is opened later has a mask of C*.
+//! - Gates share a round by their level, and only within a lot, where the paper follows hints in the circuit. Its
+//!   staggered processes are left out.
+//! - A slot with no instance holds 0, so the constant 1 is not always the word of degree zero.
+//! - Secrets are multiplied in constant time, not by tables, and the set-up encodes in C* by matrix under either encoder.
+//! - An output may go to one party only.
+//! - A batch of more instances than a word holds goes in passes, after all inputs are given.
+
+mod lots;
+mod online;
+mod setup;
+mod tagged;
+mod tagger;
+
+use super::settings::{Batch, Column};
+use super::staged::{SettingUp, Shelf, Staged, StagedPlan, Stock};
+use super::{GATES_PER_ROUND, Role, Settings};
+use crate::circuit::{Circuit, Schedule, Target};
+use crate::codes::Code;
+use crate::link::Link;
+use crate::ot::Malicious;
+use crate::primitives::gf256::Vector;
+use crate::sharing::buckets::Buckets;
+use crate::{Audience, Error, PerParty, Result, secret_bits};
+
+/// The most inputs, gates or outputs in one lot, whose authenticated shares are all held until it is checked.
+const LOT_ITEMS: usize = 1 << 9;
+/// Each takes some hundred bytes to make.
+const MAX_TRIPLES: u64 = 1 << 32;
+
+pub(super) fn prepare(circuit: Circuit, settings: &Settings) -> Result<Box<dyn Staged>> {
+    let Settings { statistical_security, options, .. } = settings;
+    // A gate here costs as much as a thousand elsewhere.
+    let schedule = circuit.lower_for_rounds(Target::PLAIN, GATES_PER_ROUND / 1000)?;
+    let single =
+        || Batch { count: 1, shared: vec![false; circuit.inputs().len()], public: schedule.public_input().collect() };
+    let batch = settings.batch.clone().unwrap_or_else(single);
+    let planes = if options.packing { 8 } else { 1 };
+    let (capacity, triples) =
+        (planes * options.encoder.dimension(), schedule.and_gates().saturating_mul(batch.count as u64));
+    let rounds = if options.simultaneous { schedule.and_level_count() } else { schedule.and_gates() };
+    let items = [schedule.input_bits().total() as u64, schedule.and_gates(), schedule.output_bits() as u64];
+    let lots: u64 = items.iter().map(|items| items.div_ceil(LOT_ITEMS as u64)).sum();
+    let rounds = rounds + lots * u64::from(lots::ROUNDS + 1) + 3;
+    super::require_few_rounds(rounds.saturating_mul(batch.count.div_ceil(capacity) as u64))?;
+    if triples > MAX_TRIPLES {
+        return Err(Error::LimitExceeded("minimac is limited to 2^32 AND gates in all instances together.".into()));
+    }
+    Ok(Box::new(MiniMac {
+        code: Code::new(options.encoder, options.fast_bits),
+        planes,
+        capacity,
+        simultaneous: options.simultaneous,
+        adversary: Malicious { statistical_security: *statistical_security },
+        // One more bit, since the checks of the lots have the other half of the bound.
+        buckets: Buckets::new(triples, secret_bits(*statistical_security) + 1),
+        inputs: PerParty::from_fn(|party| batch.inputs(&circuit, party.into())),
+        public: batch.inputs(&circuit, Audience::Both),
+        outputs: PerParty::from_fn(|party| batch.outputs(&circuit, party)),
+        audiences: circuit.audiences(),
+        schedule,
+        batch,
+    }))
+}
+
+struct MiniMac {
+    schedule: Schedule,
+    batch: Batch,
+    code: Code,
+    /// How many instances a byte holds, and how many a word.
+    planes: usize,
+    capacity: usize,
+    simultaneous: bool,
+    adversary: Malicious,
+    buckets: Buckets,
+    /// The columns, and how many wires they span in the batch.
+    inputs: PerParty<(Vec<Column>, usize)>,
+    outputs: PerParty<(Vec<Column>, usize)>,
+    public: (Vec<Column>, usize),
+    audiences: Vec<Audience>,
+}
+
+/// The instances that run together.
+type Pass = std::ops::Range<usize>;
+
+impl MiniMac {
+    fn passes(&self) -> impl Iterator<Item = Pass> {
+        (0..self.batch.count).step_by(self.capacity).map(|first| first..self.batch.count.min(first + self.capacity))
+    }
+
+    /// The sizes of the lots for so many inputs, gates or outputs.
+    fn lots(count: u64) -> impl Iterator<Item = usize> {
+        let size = LOT_ITEMS as u64;
+        (0..count.div_ceil(size)).map(move |lot| size.min(count - lot * size) as usize)
+    }
+
+    /// A word whose data has these bits, one for each instance of a pass.
+    fn pack(&self, bits: impl Iterator<Item = bool>) -> Vector {
+        let (mut bytes, shift) = ([0; Vector::BYTES], self.planes.ilog2());
+        bits.enumerate().for_each(|(place, bit)| bytes[place >> shift] |= u8::from(bit) << (place & (self.planes - 1)));
+        Vector::from_bytes(&bytes)
+    }
+}
+
+impl Staged for MiniMac {
+    fn plan(&self) -> StagedPlan {
+        let mut plan = self.begin_plan();
+        self.plan_inputs(&mut plan);
+        for pass in self.passes() {
+            self.plan_set_up(&mut plan, &pass);
+            self.plan_online(&mut plan);
+        }
+        plan
+    }
+
+    fn set_up<'a>(&'a self, link: &'a Link, shelf: &'a Shelf<'a>) -> SettingUp<'a> {
+        Box::pin(self.make_words(link, shelf))
+    }
+
+    fn go_online<'a>(&'a self, link: &'a Link, input: &'a [bool], stock: Stock<'a>) -> Role<'a> {
+        Box::pin(self.evaluate(link, input, stock))
+    }
+}

@@ -1,0 +1,154 @@
+//! The set-up. After α and the masks of the party's input, it gives for each pass the words of its inputs' masks, of its
+//! gates, and of its outputs' masks. A lot of g gates has the planes of a and b for each, g products, and a* and b* for each.
+
+use super::lots::{self, Lot};
+use super::tagged::Tagged;
+use super::tagger::{KEY_BITS, Tagger};
+use super::{LOT_ITEMS, MiniMac, Pass};
+use crate::link::{Bytes, Link};
+use crate::primitives::Secret;
+use crate::primitives::bytes::unpack_bits;
+use crate::primitives::gf256::Vector;
+use crate::protocols::authenticated::{BASE_TRANSFERS, INPUT_MASKS, TRIPLES};
+use crate::protocols::staged::{Part, Shelf, StagedPlan};
+use crate::protocols::{Parameters, plan};
+use crate::sharing::triples::{self, Order, Triple};
+use crate::sharing::{Authenticator, Share};
+use crate::{Party, PerParty, Result, secret_bits};
+
+const CODEWORDS: &str = "codewords";
+
+pub fn inputs_lot(pass: &Pass, wires: usize) -> Lot {
+    Lot { items: [0, wires, 0], instances: pass.len() }
+}
+
+pub fn gates_lot(pass: &Pass, gates: usize) -> Lot {
+    Lot { items: [2 * gates, gates, 2 * gates], instances: pass.len() }
+}
+
+pub fn outputs_lot(pass: &Pass, wires: usize) -> Lot {
+    Lot { items: [0, 0, wires], instances: pass.len() }
+}
+
+fn stored(words: &[Tagged]) -> Bytes {
+    let mut bytes = Bytes::new(Vec::with_capacity(words.len() * Tagged::BYTES));
+    words.iter().for_each(|word| bytes.extend_from_slice(word.store().as_flattened()));
+    bytes
+}
+
+impl MiniMac {
+    fn order(&self, triples: usize) -> Order {
+        Order { triples, bucket_size: self.buckets.size, bits: 0 }
+    }
+
+    pub fn input_bits(&self) -> PerParty<usize> {
+        PerParty::from_fn(|party| self.inputs[party].1)
+    }
+
+    pub async fn make_words(&self, link: &Link, shelf: &Shelf<'_>) -> Result<()> {
+        let (schedule, bits) = (&self.schedule, self.input_bits());
+        // As in [`crate::protocols::authenticated`], stored material owes nothing to the connection's Δ.
+        if shelf.is_stored {
+            link.isolate();
+        }
+        link.phase(BASE_TRANSFERS).await;
+        let mut authenticator = Authenticator::open(link, self.adversary).await?;
+        let mut tagger = Tagger::new(&mut authenticator).await?;
+
+        link.phase(INPUT_MASKS).await;
+        let own = link.random_bytes(bits[link.me()].div_ceil(8));
+        let unpacked = Secret::new(unpack_bits(&own).take(bits[link.me()]).collect::<Vec<_>>());
+        let masks = authenticator.inputs(&unpacked, bits[link.peer()]).await?;
+        shelf.put(Bytes::new([&tagger.alpha().to_bytes()[..], &own].concat())).await;
+
+        let (mut batches, mut spare) = (self.buckets.batches(), Secret::<Vec<Triple>>::default());
+        for pass in self.passes() {
+            let mut wires = Party::BOTH
+                .into_iter()
+                .flat_map(|party| self.inputs[party].0.iter().map(move |column| (party, column)));
+            for count in Self::lots(schedule.input_bits().total() as u64) {
+                link.phase(CODEWORDS).await;
+                let mut shares = Secret::new(Vec::with_capacity(count * pass.len()));
+                for (party, column) in wires.by_ref().take(count) {
+                    shares.extend(pass.clone().map(|instance| masks[party][column.at(instance)]));
+                }
+                let words =
+                    self.make_lot(&mut authenticator, &mut tagger, inputs_lot(&pass, count), [&[], &shares]).await?;
+                shelf.put(stored(&words)).await;
+            }
+
+            for gates in Self::lots(schedule.and_gates()) {
+                // An item has one part of a triple for each instance.
+                let wanted = gates * pass.len();
+                let (mut factors, mut products) =
+                    (Secret::new(vec![Share::default(); 2 * wanted]), Secret::new(Vec::with_capacity(wanted)));
+                for index in 0..wanted {
+                    if spare.is_empty() {
+                        link.phase(TRIPLES).await;
+                        (spare, _) = self.order(batches.next().unwrap_or(0)).make(&mut authenticator).await?;
+                    }
+                    let [a, b, c] = spare.pop().unwrap_or_default().shares();
+                    let place = index + index / pass.len() * pass.len();
+                    (factors[place], factors[place + pass.len()]) = (a, b);
+                    products.push(c);
+                }
+                link.phase(CODEWORDS).await;
+                let mut words = self
+                    .make_lot(&mut authenticator, &mut tagger, gates_lot(&pass, gates), [&factors, &products])
+                    .await?;
+                let (planes, rest) = words.split_at_mut(2 * gates * self.planes);
+                rest[gates..]
+                    .iter_mut()
+                    .zip(planes.chunks(self.planes))
+                    .for_each(|(zero, planes)| *zero ^= Tagged::from_planes(planes));
+                shelf.put(stored(&words)).await;
+            }
+
+            for count in Self::lots(schedule.output_bits() as u64) {
+                link.phase(CODEWORDS).await;
+                let words =
+                    self.make_lot(&mut authenticator, &mut tagger, outputs_lot(&pass, count), [&[], &[]]).await?;
+                shelf.put(stored(&words)).await;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn begin_plan(&self) -> StagedPlan {
+        let (bits, largest) = (self.input_bits(), self.buckets.batches().next().unwrap_or(0));
+        let lot_check = 0.5_f64.powi(secret_bits(self.adversary.statistical_security) as i32 + 1);
+        let cheating_bound = Some(self.buckets.cheating_bound + lot_check);
+        let parameters = Parameters { bucket_size: Some(self.buckets.size), cheating_bound, ..Parameters::default() };
+
+        let lot_bits = (LOT_ITEMS * self.capacity.min(self.batch.count)) as u64;
+        let shares = size_of::<Share>() as u64 * (2 * bits.total() as u64 + 4 * lot_bits);
+        let wires = self.schedule.width() + self.schedule.input_bits().total() + 4 * self.schedule.output_bits();
+        let words = (wires + 5 * self.words(gates_lot(&(0..1), LOT_ITEMS).items)) as u64 * Tagged::BYTES as u64;
+        let outputs = 2 * self.schedule.output_bits() as u64 * self.batch.count as u64;
+        let memory_bytes = plan::memory(&self.schedule, shares + words + outputs + self.order(largest).memory());
+
+        let mut plan = StagedPlan { parameters, memory_bytes, ..StagedPlan::default() };
+        plan.add(
+            Part::Setup,
+            BASE_TRANSFERS,
+            Authenticator::opening_cost() + Authenticator::seeds_cost(self.adversary, KEY_BITS),
+            2,
+        );
+        plan.add(Part::Setup, INPUT_MASKS, Authenticator::cost(self.adversary, bits), 1);
+        plan.store(|party| Vector::BYTES + bits[party].div_ceil(8));
+        plan
+    }
+
+    pub fn plan_set_up(&self, plan: &mut StagedPlan, pass: &Pass) {
+        let add = |plan: &mut StagedPlan, lot: Lot| {
+            plan.add(Part::Setup, CODEWORDS, self.lot_cost(lot), lots::ROUNDS);
+            plan.store(|_| self.words(lot.items) * Tagged::BYTES);
+        };
+        Self::lots(self.schedule.input_bits().total() as u64).for_each(|wires| add(plan, inputs_lot(pass, wires)));
+        for triples in self.buckets.batches().filter(|_| pass.start == 0) {
+            plan.add(Part::Setup, TRIPLES, self.order(triples).cost(self.adversary), triples::ROUNDS);
+        }
+        Self::lots(self.schedule.and_gates()).for_each(|gates| add(plan, gates_lot(pass, gates)));
+        Self::lots(self.schedule.output_bits() as u64).for_each(|wires| add(plan, outputs_lot(pass, wires)));
+    }
+}

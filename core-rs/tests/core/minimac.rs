@@ -1,0 +1,61 @@
+//! `minimac` with each of its optimisations, and a cheating peer for every check.
+
+use cutchoose_core::circuit::builtins;
+use cutchoose_core::codes::Encoder;
+use cutchoose_core::lab::Cheat::*;
+use cutchoose_core::protocols::{Batch, Options, Settings};
+use cutchoose_core::{Audience, Check, Party};
+
+use crate::duel::Duel;
+use crate::harness::{Match, bits};
+
+#[test]
+fn a_batch_that_fills_a_word_and_spills_into_another() {
+    for (encoder, packing, simultaneous, fast_bits, count) in [
+        (Encoder::Matrix, true, true, true, 961),
+        (Encoder::Fft, true, false, true, 681),
+        (Encoder::Matrix, false, true, false, 121),
+        (Encoder::Fft, false, false, false, 170),
+    ] {
+        let options = Options { encoder, packing, simultaneous, fast_bits, ..Options::default() };
+        let batch = Some(Batch { count, shared: vec![true, false], public: Vec::new() });
+        let settings = Settings { statistical_security: 40, options, batch };
+        let game = Match::with_settings("minimac", builtins::multiply(3).unwrap(), &settings, Audience::Both);
+        let factors = || (0..count as u128).map(|instance| instance * instance / 7 % 8);
+        let outcomes = game.honest(bits(7, 3), factors().flat_map(|factor| bits(factor, 3)).collect());
+        let expected: Vec<_> = factors().flat_map(|factor| bits(7 * factor, 6)).collect();
+        assert!(outcomes.alice.output() == expected && outcomes.bob.output() == expected, "{count}");
+        game.assert_as_planned(&outcomes, "minimac");
+    }
+}
+
+#[test]
+fn either_party_is_caught() {
+    for (cheater, encoder) in Party::BOTH.into_iter().zip([Encoder::Matrix, Encoder::Fft]) {
+        let settings =
+            Settings { statistical_security: 40, options: Options { encoder, ..Options::default() }, batch: None };
+        let duel =
+            Duel::over(Match::with_settings("minimac", builtins::add(4).unwrap(), &settings, Audience::Both), cheater);
+        for (check, cheat) in [
+            (Check::OtConsistency, InconsistentColumns),
+            (Check::TripleCheck, BadTriple),
+            (Check::ShareMac, FlippedShare),
+            (Check::Codeword, BrokenCodeword),
+            (Check::BitDecomposition, WideBit),
+            (Check::CodewordData, FalseProduct),
+            (Check::CodewordData, VariedInput),
+            (Check::CodewordData, FilledMask),
+            (Check::CodewordMac, OtherCodeword),
+            (Check::CodewordMac, FalseOutput { bit: 2 }),
+        ] {
+            duel.assert_caught(check, cheat);
+        }
+        for message in ["checked sums", "masked codewords", "output codewords"] {
+            duel.assert_flip_caught(Check::Codeword, message, 200);
+        }
+        duel.assert_flip_caught(Check::CodewordMac, "codeword macs", 0);
+        duel.assert_edit_caught(Check::CodewordMac, "tagging corrections", |bytes| {
+            bytes.iter_mut().step_by(3).for_each(|byte| *byte ^= 1);
+        });
+    }
+}
