@@ -4,5 +4,6 @@
 
 mod circuit;
 mod convert;
+mod erasure;
 mod operations;
 mod run;

@@ -137,8 +137,8 @@ impl Run {
     }
 
     #[wasm_bindgen(js_name = takeOutput)]
-    pub fn take_output(&mut self) -> Option<Vec<u8>> {
-        self.output.take()
+    pub fn take_output(&mut self) -> Option<js_sys::Uint8Array> {
+        self.output.take().map(to_secret_js)
     }
 
     #[wasm_bindgen(getter, js_name = framesRead)]

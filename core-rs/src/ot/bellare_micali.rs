@@ -8,12 +8,12 @@
 
 use subtle::ConditionallySelectable;
 
-use crate::Result;
 use crate::link::Link;
 use crate::link::cost::{self, Cost};
 use crate::primitives::bytes::{choice, select};
 use crate::primitives::group::{self, Point, Table};
-use crate::primitives::{Block, Domain, Secret};
+use crate::primitives::{Block, Secret};
+use crate::{Party, Result};
 
 const ANSWER_BYTES: usize = 32 + 2 * Block::BYTES;
 const SENDERS_WORK: u64 = cost::variable_base(1) + cost::fixed_base(2) + cost::coding(3);
@@ -25,8 +25,8 @@ pub fn cost(count: usize) -> Cost {
     Cost::alice(32, 0) + each * count
 }
 
-fn pad(domain: &Domain, index: usize, bit: bool, shared: &Point) -> Block {
-    domain.purpose("bellare-micali").block(2 * index + usize::from(bit), &group::encode(shared))
+fn pad(link: &Link, sender: Party, index: usize, bit: bool, shared: &Point) -> Block {
+    link.domain().purpose("bellare-micali").party(sender).block(2 * index + usize::from(bit), &group::encode(shared))
 }
 
 pub async fn send(link: &Link, pairs: &[[Block; 2]]) -> Result<()> {
@@ -39,8 +39,8 @@ pub async fn send(link: &Link, pairs: &[[Block; 2]]) -> Result<()> {
         let r = Secret::new(prg.scalar());
         let (powers, shared) = (Table::generator().mul(&[*r, *r * *logarithm]), keys.point(index)? * *r);
         answers.extend(group::encode(&powers[0]));
-        answers.extend((*zero ^ pad(link.domain(), index, false, &shared)).to_bytes());
-        answers.extend((*one ^ pad(link.domain(), index, true, &(powers[1] - shared))).to_bytes());
+        answers.extend((*zero ^ pad(link, link.me(), index, false, &shared)).to_bytes());
+        answers.extend((*one ^ pad(link, link.me(), index, true, &(powers[1] - shared))).to_bytes());
         link.worked(SENDERS_WORK).await;
     }
     link.send("encrypted keys", &answers).await
@@ -63,7 +63,7 @@ pub async fn receive(link: &Link, choices: &[bool]) -> Result<Secret<Vec<Block>>
     for (index, answer) in answers.arrays::<ANSWER_BYTES>().iter().enumerate() {
         let (shared, bit) = (answers.point(2 * index)? * exponents[index], choices[index]);
         let encrypted = select(&answer[32..].as_chunks().0.as_chunks().0[0], choice(bit));
-        chosen.push(Block::from_bytes(encrypted) ^ pad(link.domain(), index, bit, &shared));
+        chosen.push(Block::from_bytes(encrypted) ^ pad(link, link.peer(), index, bit, &shared));
         link.worked(RECEIVERS_WORK).await;
     }
     Ok(chosen)

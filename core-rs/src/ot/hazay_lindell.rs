@@ -15,7 +15,7 @@ use crate::primitives::bytes::choice;
 use crate::primitives::group::{self, GENERATOR, Point, Scalar, Table};
 use crate::primitives::{Block, Model, Prg, Secret};
 use crate::tools::sigma::{self, Statement};
-use crate::{Check, Result};
+use crate::{Check, Party, Result};
 
 const ANSWER: &str = "transferred keys";
 const ANSWER_WORK: u64 = cost::variable_base(4) + cost::fixed_base(4) + cost::coding(4);
@@ -33,8 +33,8 @@ pub fn cost(model: Model, count: usize, blocks: usize) -> Cost {
     Cost::bob(2 * 32, 0) + sigma::cost(model, 1) + sigma::cost(model, 2) + (query + answer) * count
 }
 
-fn pad(link: &Link, index: usize, key: &Point) -> Prg {
-    Prg::new(&link.domain().purpose("hazay-lindell").index(index), &Secret::new(group::encode(key)))
+fn pad(link: &Link, sender: Party, index: usize, key: &Point) -> Prg {
+    Prg::new(&link.domain().purpose("hazay-lindell").party(sender).index(index), &Secret::new(group::encode(key)))
 }
 
 fn coefficients(bytes: &[u8]) -> Vec<Scalar> {
@@ -77,7 +77,7 @@ pub async fn send(
         for (bit, v) in [v0, v1 - GENERATOR].into_iter().enumerate() {
             let (s, t) = (Secret::new(prg.scalar()), Secret::new([prg.scalar()]));
             answer.extend(group::encode(&(u * *s + Point::mul_base(&t[0]))));
-            let mut pad = pad(link, 2 * index + bit, &(v * *s + tables[bit].mul(&*t)[0]));
+            let mut pad = pad(link, link.me(), 2 * index + bit, &(v * *s + tables[bit].mul(&*t)[0]));
             message(index, bit == 1)
                 .iter()
                 .for_each(|&block| answer.extend_from_slice(&(block ^ pad.block()).to_bytes()));
@@ -123,7 +123,7 @@ pub async fn receive(link: &Link, model: Model, choices: &[bool], blocks: usize)
         let halves = link.receive(ANSWER, 2 * (32 + Block::BYTES * blocks)).await?.split(2);
         let w = Point::conditional_select(&halves[0].point(0)?, &halves[1].point(0)?, choice(bit));
         let alpha = Secret::new(Scalar::conditional_select(&alphas[0], &alphas[1], choice(bit)));
-        let mut pad = pad(link, 2 * index + usize::from(bit), &(w * *alpha));
+        let mut pad = pad(link, link.peer(), 2 * index + usize::from(bit), &(w * *alpha));
         let [zero, one] = [0, 1].map(|half| halves[half].arrays()[2..].iter().copied().map(Block::from_bytes));
         chosen.extend(zero.zip(one).map(|(zero, one)| zero ^ (zero ^ one).times(bit) ^ pad.block()));
         link.worked(READING_WORK).await;

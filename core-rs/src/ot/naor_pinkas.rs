@@ -60,6 +60,12 @@ pub fn setup(link: &Link) -> Point {
     Point::mul_base(&link.prg().scalar())
 }
 
+/// The same as a hash, for a run in which both parties send. One who could relate its C to its peer's would copy the
+/// peer's queries, and have them as valid queries of its own once the peer has opened them.
+pub fn hashed_setup(run: &Domain, sender: Party) -> Point {
+    Point::from_uniform_bytes(&run.purpose("naor-pinkas C").party(sender).hash(0, &[]))
+}
+
 pub struct Sender {
     domain: Domain,
     c: Point,
@@ -110,9 +116,8 @@ pub struct Receiver {
 }
 
 impl Receiver {
-    /// Reads the sender's `setup` message, and gives the queries to send.
-    pub async fn new(link: &Link, domain: &Domain, setup: &Message, choices: &[bool]) -> Result<(Self, Vec<u8>)> {
-        let c = setup.point(0)?;
+    /// Gives the queries to send.
+    pub async fn new(link: &Link, domain: &Domain, c: Point, choices: &[bool]) -> Result<(Self, Vec<u8>)> {
         Check::OtSetup.require(!c.is_identity())?;
         let mut prg = link.prg();
         let receiver = Self {

@@ -21,8 +21,11 @@ pub fn cost(sender: Party, count: usize) -> Cost {
         * count
 }
 
-fn key(link: &Link, index: usize, side: bool, shared: &Point) -> Seed {
-    link.domain().purpose("standard-model transfer").hash(2 * index + usize::from(side), &group::encode(shared))
+fn key(link: &Link, sender: Party, index: usize, side: bool, shared: &Point) -> Seed {
+    link.domain()
+        .purpose("standard-model transfer")
+        .party(sender)
+        .hash(2 * index + usize::from(side), &group::encode(shared))
 }
 
 /// Both keys of each transfer.
@@ -36,7 +39,7 @@ pub async fn send(link: &Link, count: usize) -> Result<Secret<Vec<[Seed; 2]>>> {
             let (r, s) = (prg.scalar(), prg.scalar());
             let [w, shared] = group::two_sums([[&s, &r]; 2], [[&x, &GENERATOR], [&z, &y]]);
             answers.extend(group::encode(&w));
-            key(link, index, side, &shared)
+            key(link, link.me(), index, side, &shared)
         }));
         link.worked(ANSWER_WORK).await;
     }
@@ -60,7 +63,7 @@ pub async fn receive(link: &Link, choices: &[bool]) -> Result<Secret<Vec<Seed>>>
     let mut keys = Secret::new(Vec::with_capacity(choices.len()));
     for (index, (&bit, b)) in choices.iter().zip(exponents.iter()).enumerate() {
         let w = Point::conditional_select(&answers.point(2 * index)?, &answers.point(2 * index + 1)?, choice(bit));
-        keys.push(key(link, index, bit, &(w * b)));
+        keys.push(key(link, link.peer(), index, bit, &(w * b)));
         link.worked(cost::variable_base(1)).await;
     }
     Ok(keys)

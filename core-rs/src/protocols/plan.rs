@@ -27,6 +27,14 @@ pub struct Plan {
     pub material_bytes: Option<PerParty<u64>>,
 }
 
+impl Plan {
+    /// That of a protocol with no parameters, cut or material, which needs `memory_bytes` beyond what every run does.
+    pub(super) fn simple(phases: Vec<PhasePlan>, rounds: u32, memory_bytes: u64) -> Self {
+        let (parameters, memory_bytes) = (Parameters::default(), BASE_MEMORY + memory_bytes);
+        Self { parameters, phases, exact: true, cut_phase: None, material_bytes: None, rounds, memory_bytes }
+    }
+}
+
 /// What follows from the statistical security and the options.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,6 +1,7 @@
 //! Runs two parties against each other in one thread, from a seed.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use cutchoose_core::circuit::Circuit;
@@ -69,7 +70,13 @@ pub struct Match {
     pub kept: PerParty<Vec<u8>>,
     pub helpers: usize,
     pub host: RefCell<Host>,
+    /// Sees each frame on its way, with its sender and its number, and may change it.
+    pub tap: Option<Tap>,
 }
+
+pub type Material = PerParty<VecDeque<u8>>;
+
+pub type Tap = Box<dyn Fn(Party, usize, &mut Vec<u8>)>;
 
 /// Answers a party's errands that are not jobs.
 pub type Host = Box<dyn FnMut(Party, &str, Vec<u8>) -> Vec<u8>>;
@@ -85,7 +92,22 @@ impl Match {
 
     pub fn of(computation: Computation) -> Self {
         let host: Host = Box::new(|_, name, _| panic!("a computation asked its host to {name}"));
-        Self { computation, seed: 0, kept: PerParty::default(), helpers: 0, host: RefCell::new(host) }
+        Self { computation, seed: 0, kept: PerParty::default(), helpers: 0, host: RefCell::new(host), tap: None }
+    }
+
+    /// With a host that stores what a set-up makes, and gives it to an online stage.
+    pub fn keeping(self, material: &Rc<RefCell<Material>>) -> Self {
+        let material = material.clone();
+        *self.host.borrow_mut() = Box::new(move |party, name, input| {
+            let own = &mut material.borrow_mut()[party];
+            if name == "give" {
+                let length = u32::from_le_bytes(input.try_into().unwrap()) as usize;
+                return own.drain(..length.min(own.len())).collect();
+            }
+            own.extend(input);
+            Vec::new()
+        });
+        self
     }
 
     #[track_caller]
@@ -119,16 +141,33 @@ impl Match {
         self.play(inputs, PerParty::seen_by(cheater, Some(hook), None))
     }
 
+    fn start(&self, party: Party, input: Vec<bool>, hook: Option<Hook>) -> Run {
+        let seed = prg(self.seed.rotate_left(1) ^ party as u64).bytes();
+        let hook = hook.unwrap_or_else(|| Box::new(|_, _| {}));
+        let link = |channel| Link::new(channel, party, &self.seed.to_le_bytes(), &seed).with_hook(hook);
+        let run = self.computation.start(input, link).unwrap();
+        run.mailbox().kept = Kept::decode(&self.kept[party]);
+        run.mailbox().helpers = self.helpers;
+        run
+    }
+
+    /// One party, against a peer that sends these frames whatever it hears. `None` if it wants more than those.
+    pub fn replay(&self, party: Party, input: Vec<bool>, frames: Vec<Vec<u8>>) -> Option<Result<Vec<bool>, Error>> {
+        let mut run = self.start(party, input, None);
+        run.mailbox().inbox = frames.into();
+        run.mailbox().credit = usize::MAX;
+        loop {
+            match run.step() {
+                Ok(Status::Working) => {}
+                Ok(Status::Waiting) => _ = self.run_errand(party, &mut run.mailbox())?,
+                Ok(Status::Finished(output)) => return Some(Ok(output)),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }
+
     pub fn play(&self, inputs: PerParty<Vec<bool>>, mut hooks: PerParty<Option<Hook>>) -> PerParty<Outcome> {
-        let mut runs: PerParty<Run> = PerParty::from_fn(|party| {
-            let seed = prg(self.seed.rotate_left(1) ^ party as u64).bytes();
-            let hook = hooks[party].take().unwrap_or_else(|| Box::new(|_, _| {}));
-            let link = |channel| Link::new(channel, party, &self.seed.to_le_bytes(), &seed).with_hook(hook);
-            let run = self.computation.start(inputs[party].clone(), link).unwrap();
-            run.mailbox().kept = Kept::decode(&self.kept[party]);
-            run.mailbox().helpers = self.helpers;
-            run
-        });
+        let mut runs = PerParty::from_fn(|party| self.start(party, inputs[party].clone(), hooks[party].take()));
         let mut results = PerParty::from_fn(|_| None);
         let mut sent = PerParty::from_fn(|_| Vec::new());
         let mut jobs_lent = PerParty::from_fn(|_| 0);
@@ -151,9 +190,11 @@ impl Match {
                     Err(error) => results[party] = Some(Err(error)),
                 }
                 progress = true;
-                let frames: Vec<_> = runs[party].mailbox().outbox.drain(..).collect();
-                runs[party.peer()].mailbox().inbox.extend(frames.clone());
-                sent[party].extend(frames);
+                for mut frame in std::mem::take(&mut runs[party].mailbox().outbox) {
+                    self.tap.iter().for_each(|tap| tap(party, sent[party].len(), &mut frame));
+                    runs[party.peer()].mailbox().inbox.push_back(frame.clone());
+                    sent[party].push(frame);
+                }
             }
         }
         PerParty::from_fn(|party| {

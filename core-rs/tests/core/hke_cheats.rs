@@ -12,13 +12,6 @@ fn duels() -> [Duel; 2] {
 }
 
 #[test]
-fn an_identity_as_transfer_setup() {
-    for duel in duels() {
-        duel.assert_edit_caught(Check::OtSetup, "query setup", |bytes| bytes.fill(0));
-    }
-}
-
-#[test]
 fn a_spoiled_label_in_a_check_circuit_whichever_label_was_chosen() {
     for duel in duels() {
         duel.assert_caught(Check::OtMessages, ProbeBit { circuits: duel.cut().one_checked(), bit: 2 });
@@ -84,10 +77,7 @@ fn a_lie_about_the_output() {
 #[test]
 fn encodings_that_are_not_canonical() {
     for duel in duels() {
-        duel.assert_decoded_strictly(
-            &["query setup", "input queries", "share commitments"],
-            &["opened shares", "key logarithms"],
-        );
+        duel.assert_decoded_strictly(&["input queries", "share commitments"], &["opened shares", "key logarithms"]);
     }
 }
 

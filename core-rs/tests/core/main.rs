@@ -11,6 +11,8 @@ mod formats;
 mod group_checks;
 mod harness;
 mod hke_cheats;
+mod hostile;
+mod hostile_input;
 mod kernel_checks;
 mod lp_2007;
 mod minimac;

@@ -1,7 +1,6 @@
 //! A set-up in one run, and the online stage in another.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use cutchoose_core::circuit::{Circuit, Operation, ValueType};
@@ -9,9 +8,7 @@ use cutchoose_core::link::{Hook, Kept, Step};
 use cutchoose_core::protocols::{Computation, PROTOCOLS, Part};
 use cutchoose_core::{Audience, Check, Error, Party, PerParty};
 
-use crate::harness::{Match, Outcome, bits, editing};
-
-type Material = PerParty<VecDeque<u8>>;
+use crate::harness::{Match, Material, Outcome, bits, editing};
 
 /// a·b + offset for Bob, and whether that exceeds a for Alice. The offset is public.
 fn circuit() -> Circuit {
@@ -28,18 +25,7 @@ fn circuit() -> Circuit {
 }
 
 fn game(protocol: &str, circuit: Circuit, part: Part, material: &Rc<RefCell<Material>>) -> Match {
-    let game = Match::of(Computation::new(protocol, circuit, 40, Audience::Both).unwrap().part(part).unwrap());
-    let material = material.clone();
-    *game.host.borrow_mut() = Box::new(move |party, name, input| {
-        let own = &mut material.borrow_mut()[party];
-        if name == "give" {
-            let length = u32::from_le_bytes(input.try_into().unwrap()) as usize;
-            return own.drain(..length.min(own.len())).collect();
-        }
-        own.extend(input);
-        Vec::new()
-    });
-    game
+    Match::of(Computation::new(protocol, circuit, 40, Audience::Both).unwrap().part(part).unwrap()).keeping(material)
 }
 
 fn set_up(protocol: &str, hooks: PerParty<Option<Hook>>) -> Material {

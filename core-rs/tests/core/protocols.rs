@@ -1,16 +1,15 @@
 //! What must hold for every protocol in the table.
 
-use std::collections::BTreeSet;
-
 use cutchoose_core::circuit::{Circuit, Operation, ValueType, builtins};
 use cutchoose_core::link::{Fate, Stage};
-use cutchoose_core::protocols::{Computation, PROTOCOLS};
+use cutchoose_core::protocols::{Computation, PROTOCOLS, Settings};
 use cutchoose_core::{Audience, Error, Party, PerParty};
 use proptest::prelude::*;
 
 use crate::aes_checks::reference_aes;
 use crate::circuits::{any_gates, circuit_of, expected_of};
-use crate::harness::{Match, bits, editing, recording, seeded};
+use crate::harness::{Match, bits, seeded};
+use crate::hostile::scenes::{self, Subject};
 
 proptest! {
     #![proptest_config(seeded(10))]
@@ -21,10 +20,12 @@ proptest! {
         alice in prop::collection::vec(any::<bool>(), 0..4),
         bob in prop::collection::vec(any::<bool>(), 0..4),
         reveal in prop::sample::select(&[Audience::Both, Audience::Alice, Audience::Bob]),
-        security in 1..8_u32,
+        security in 1..6_u32,
     ) {
         for protocol in PROTOCOLS {
             let circuit = circuit_of(&gates, PerParty { alice: alice.len(), bob: bob.len() });
+            // That one has four circuits for each bit.
+            let security = if protocol.id == "lp-2007" { security.div_ceil(4) } else { security };
             let outcomes = Match::new(protocol.id, circuit, security, reveal).honest(alice.clone(), bob.clone());
             for party in Party::BOTH {
                 let expected = if reveal.includes(party) { expected_of(&gates, &alice, &bob) } else { Vec::new() };
@@ -71,10 +72,10 @@ fn plans_match_what_runs_do() {
         .filter(|protocol| protocol.id != "lp-2007")
         .flat_map(|protocol| [Audience::Both, Audience::Alice, Audience::Bob].map(|reveal| (protocol, reveal)))
     {
-        let mut game = Match::new(protocol.id, builtins::multiply(18).unwrap(), 8, reveal);
+        let mut game = Match::new(protocol.id, builtins::multiply(18).unwrap(), 4, reveal);
         let (plan, mut outcomes) = (game.computation.plan(), game.honest(bits(5, 18), bits(6, 18)));
-        // Where the cut is by coins, the plan is for the one that evaluates 5 circuits of 9.
-        while !plan.exact && outcomes.bob.indices(Party::Alice, Stage::Main, Fate::Evaluated).len() != 5 {
+        // Where the cut is by coins, the plan is for the one that evaluates 3 circuits of 5.
+        while !plan.exact && outcomes.bob.indices(Party::Alice, Stage::Main, Fate::Evaluated).len() != 3 {
             game.seed += 1;
             outcomes = game.honest(bits(5, 18), bits(6, 18));
         }
@@ -84,31 +85,12 @@ fn plans_match_what_runs_do() {
 
 #[test]
 fn message_sizes_depend_on_neither_inputs_nor_outputs() {
-    for protocol in PROTOCOLS {
-        let game = Match::new(protocol.id, builtins::add(8).unwrap(), 4, Audience::Both);
+    for subject in scenes::all() {
+        let Subject::Protocol(id, options) = subject else { continue };
+        let settings = Settings { statistical_security: 2, options, batch: None };
+        let game = Match::with_settings(id, builtins::add(8).unwrap(), &settings, Audience::Both);
         let (zeros, ones) = (game.honest(bits(0, 8), bits(0, 8)), game.honest(bits(255, 8), bits(255, 8)));
         Party::BOTH.into_iter().for_each(|party| assert_eq!(zeros[party].visible(), ones[party].visible()));
-    }
-}
-
-#[test]
-fn every_message_is_refused_if_it_is_a_byte_longer_or_shorter() {
-    let inputs = || PerParty { alice: bits(5, 9), bob: bits(6, 9) };
-    for (protocol, sender) in PROTOCOLS.iter().flat_map(|protocol| Party::BOTH.map(|party| (protocol, party))) {
-        let game = Match::new(protocol.id, builtins::add(9).unwrap(), 2, Audience::Both);
-        let (hook, transcript) = recording();
-        game.with_cheater(inputs(), sender, hook);
-        let mut seen = BTreeSet::new();
-        for (name, bytes) in transcript.take().into_iter().filter(|(name, bytes)| seen.insert(*name) && bytes.len() > 1)
-        {
-            // A run of those two is slow, and has many kinds of message.
-            let sides = if ["lp-2007", "minimac"].contains(&protocol.id) { 1 } else { 2 };
-            for length in [bytes.len() - 1, bytes.len() + 1].into_iter().take(sides) {
-                let outcomes = game.with_cheater(inputs(), sender, editing(name, move |bytes| bytes.resize(length, 0)));
-                let expected = Error::Malformed { message: name, problem: "has the wrong length" };
-                assert_eq!(outcomes[sender.peer()].error(), Some(expected), "{}", protocol.id);
-            }
-        }
     }
 }
 

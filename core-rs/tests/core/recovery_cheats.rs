@@ -1,12 +1,17 @@
 //! Cheating recovery in `l-2013` and `l-hke`, and a cheating peer for every check that it adds.
 
+use curve25519_dalek::ristretto::CompressedRistretto;
+use curve25519_dalek::{RistrettoPoint, Scalar};
+use cutchoose_core::circuit::builtins;
 use cutchoose_core::lab;
 use cutchoose_core::lab::Cheat::*;
 use cutchoose_core::link::{Fate, Hook, Stage, Step};
+use cutchoose_core::ot::naor_pinkas;
+use cutchoose_core::primitives::{Domain, group};
 use cutchoose_core::{Audience, Check, Error, Party, PerParty};
 
 use crate::duel::{CHEATERS_INPUT, Duel};
-use crate::harness::{Outcome, bits, recording};
+use crate::harness::{Match, Outcome, bits, recording};
 
 fn duels() -> [Duel; 2] {
     ["l-2013", "l-hke"].map(|protocol| Duel::new(protocol, Party::Alice))
@@ -168,4 +173,23 @@ fn bob_cheats_in_the_recovery() {
     duel.assert_caught(Check::OutputShares, ForgedShares { circuits: cut.one_checked() });
     duel.assert_caught(Check::InputConsistency, InconsistentInput { circuits: cut.all_evaluated(), bit: 7 });
     duel.assert_harmless(&[WrongFunction { circuits: cut.one_evaluated() }]);
+}
+
+/// Alice opens her queries for δ. If Bob had a say in the C of either party, he could send those queries back as his
+/// guess, and then use them: so each C must be the one that the run's id fixes for that role.
+#[test]
+fn under_l_hke_bob_cannot_make_her_queries_his_own() {
+    let game = Match::new("l-hke", builtins::add(4).unwrap(), 2, Audience::Bob);
+    let (hook, her_messages) = recording();
+    game.with_cheater(PerParty { alice: bits(5, 4), bob: bits(6, 4) }, Party::Alice, hook);
+    let message = |name| her_messages.borrow().iter().find(|(sent, _)| *sent == name).unwrap().1.clone();
+    let (queries, openings) = (message("input queries"), message("query openings"));
+    let of_delta = queries.as_chunks().0[4..].iter().map(|query| CompressedRistretto(*query).decompress().unwrap());
+    let powers = openings.as_chunks().0.iter().map(|k| RistrettoPoint::mul_base(&Scalar::from_bytes_mod_order(*k)));
+
+    let run = Domain::root("cutchoose run id", &game.seed.to_le_bytes());
+    let c = PerParty::from_fn(|party| group::encode(&naor_pinkas::hashed_setup(&run, party)));
+    assert_ne!(c.alice, c.bob);
+    let ones: Vec<_> = of_delta.zip(powers).filter(|(query, power)| query != power).collect();
+    assert!(ones.len() > 8 && ones.iter().all(|(query, power)| (query + power).compress().0 == c.bob));
 }

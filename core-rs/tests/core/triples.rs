@@ -55,7 +55,7 @@ impl Connection {
             Vec::new()
         };
         let (Self { seed, helpers, kept }, host) = (self.clone(), RefCell::new(Box::new(host) as _));
-        let game = Match { computation: Computation::triples(terms).unwrap(), seed, helpers, kept, host };
+        let game = Match { seed, helpers, kept, host, ..Match::of(Computation::triples(terms).unwrap()) };
         Played { outcomes: game.play(PerParty::default(), hooks), game, shares: shares.take() }
     }
 

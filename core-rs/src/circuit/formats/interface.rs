@@ -48,9 +48,11 @@ pub fn attach(mut netlist: Netlist, header: &Header, naming: &Naming) -> Result<
     let operands = inputs.iter().map(|input| circuit.add_input(&input.name, input.owner, input.value_type.clone()));
     let operands: Vec<_> = operands.collect::<Result<_>>()?;
 
-    let mut positions: Vec<_> = (0..netlist.inputs as u32).collect();
-    put_lowest_bits_first(&mut positions, &inputs);
-    netlist.permute_inputs(&positions);
+    if inputs.iter().any(|input| input.bit_order == BitOrder::MsbFirst) {
+        let mut positions: Vec<_> = (0..netlist.inputs as u32).collect();
+        put_lowest_bits_first(&mut positions, &inputs);
+        netlist.permute_inputs(&positions);
+    }
     put_lowest_bits_first(&mut netlist.outputs, &outputs);
 
     let mut rest = circuit.apply(Operation::Gates(netlist), &operands);

@@ -21,6 +21,7 @@ use wires::Wires;
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 /// More gates than a file within [`MAX_FILE_BYTES`] can list one by one, though truth tables can expand to more.
 const MAX_FILE_GATES: usize = 1 << 25;
+const MAX_PASSED_THROUGH: usize = 1 << 20;
 
 fn file_limit() -> Error {
     Error::LimitExceeded(format!("A circuit file is limited to 256 MiB and 2^25 ({MAX_FILE_GATES}) gates."))
@@ -34,6 +35,12 @@ pub fn parse(file: &[u8], naming: &Naming) -> Result<Circuit> {
     let text = text::normalise(file);
     let mut lines = Lines::new(&text);
     let header = Header::read(&mut lines)?;
+
+    // An output that a gate sets takes a byte of the file at least. The others are inputs, and cost the file nothing.
+    if header.output_bits() > text.len() + MAX_PASSED_THROUGH {
+        let limit = "A circuit file is limited to 2^20 output bits that none of its gates sets.";
+        return Err(Error::LimitExceeded(limit.into()));
+    }
 
     let builder = Builder::new(header.input_bits());
     let mut wires = Wires::new(&builder, &header, text.len())?;

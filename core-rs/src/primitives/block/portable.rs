@@ -42,19 +42,14 @@ pub fn spread_lowest_bit(register: Register) -> Register {
 
 #[inline(always)]
 pub fn shuffle(register: Register, pattern: [u8; 16]) -> Register {
-    let bytes = to_u128(register).to_le_bytes();
-    from_u128(u128::from_le_bytes(from_fn(|i| bytes[usize::from(pattern[i])])))
+    look_up(register, from_u128(u128::from_le_bytes(pattern)))
 }
 
-/// Unlike its twin, this reads memory at a secret place, though always within seventeen bytes.
+/// Unlike its twin, this reads memory at a secret place, if the processor has no shuffle of bytes.
 #[inline(always)]
 pub fn look_up(register: Register, indices: Register) -> Register {
-    let (mut table, mut bytes) = ([0; 17], to_u128(indices).to_le_bytes());
-    table[..16].copy_from_slice(&to_u128(register).to_le_bytes());
-    for byte in &mut bytes {
-        *byte = table[usize::from(*byte).min(16)];
-    }
-    from_u128(u128::from_le_bytes(bytes))
+    let [table, indices] = [register, indices].map(wide::bytemuck::cast::<_, wide::u8x16>);
+    wide::bytemuck::cast(table.shuffle_zeroing(indices))
 }
 
 #[inline(always)]

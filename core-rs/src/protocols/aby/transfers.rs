@@ -103,7 +103,7 @@ struct Own<'a> {
 impl Own<'_> {
     #[inline(always)]
     fn pad(&mut self) -> Block {
-        self.pads.next().copied().map(Block::from_bytes).unwrap_or_default()
+        Block::from_bytes(*self.pads.next().expect("every transfer has its pad"))
     }
 
     /// One to be squared. Its last bit takes no transfer.

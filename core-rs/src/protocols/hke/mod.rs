@@ -13,6 +13,7 @@
 //! - A circuit is committed to by a hash, opened by its seed, and sent only if it is evaluated. The commitments to a
 //!   party's own input keys are the tags of their translation rows, in the order of the labels' colours, under that hash.
 //! - s is the least even number with C(s, s/2) ≥ 2^ρ: 44 at ρ = 40, where the thesis has 46.
+//! - Each party's C for the transfers is a hash of the run and its role, where the paper has the party choose it.
 //! - One r serves all the oblivious transfers of a circuit. In a check circuit both messages of every transfer are
 //!   verified; the thesis verifies only the one received, which allows a selective-failure attack.
 //! - The logarithm check sends only the logarithm of query / key. The verifier computes the key from it.
@@ -132,9 +133,7 @@ impl Hke {
         let padded_input = setting.with_random_bits(input);
 
         setting.phase(TRANSFER).await;
-        let (c, their_c) = queries::exchange_setups(link).await?;
-        let sending = queries::send(setting, &their_c, &padded_input);
-        let (receiver, sender) = link.duplex(sending, queries::receive(setting, c)).await?;
+        let (receiver, sender) = link.duplex(queries::send(setting, &padded_input), queries::receive(setting)).await?;
         let (padded_output, votes) = compute(setting, &receiver, &sender, &padded_input).await?;
         votes.into_iter().for_each(|(index, agrees)| setting.mark(link.peer(), index, Fate::of_vote(agrees)));
 
@@ -151,14 +150,14 @@ impl Hke {
 impl Prepared for Hke {
     fn plan(&self) -> Plan {
         let shape = self.shape();
-        let queries = queries::setup_cost() + Cost::both(|party| queries::cost(shape, party));
+        let queries = Cost::both(|party| queries::cost(shape, party));
         Plan {
             parameters: self.odds.into(),
             phases: plan::phases(shape, queries).to_vec(),
             exact: true,
             cut_phase: Some(shape.name(COIN_TOSS)),
             material_bytes: None,
-            rounds: 2 + plan::ROUNDS,
+            rounds: 1 + plan::ROUNDS,
             memory_bytes: super::plan::memory(&self.schedule, plan::memory(shape)),
         }
     }

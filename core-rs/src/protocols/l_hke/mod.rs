@@ -12,7 +12,8 @@
 //! **Deviations** from the thesis, besides those of the two protocols that it joins:
 //!
 //! - The thesis never ties the δ that Alice feeds the recovery to the δ of her output labels, so she could feed a false
-//!   one and make every recovery fail. Here she opens her queries for those bits once δ is public.
+//!   one and make every recovery fail. Here she opens her queries for those bits once δ is public. That is safe only
+//!   because neither party chooses its C: with a C related to hers, Bob could send her own queries back as his guess.
 //! - δ is revealed and the main circuits are checked once Bob's queries have fixed his guess, before the rest of the
 //!   recovery. The thesis does both afterwards, when an Alice who guesses the recovery's cut has already learned whether
 //!   her circuits disagreed, even if every one of them was bad.
@@ -51,7 +52,7 @@ impl LHke {
 
 impl OneSided for LHke {
     fn alices_rounds(&self) -> u32 {
-        4 + hke::plan::ROUNDS
+        3 + hke::plan::ROUNDS
     }
 
     fn new(schedule: &Schedule, &super::Settings { statistical_security, .. }: &super::Settings) -> Result<Self> {
@@ -74,8 +75,7 @@ impl OneSided for LHke {
         main.phase(INPUT_KEYS).await;
         let labels = Labels::commit(main).await?;
         let recovery_input = Secret::new([input, &labels.delta_to_feed(link, self.compared_bits)].concat());
-        let (c, their_c) = hke::queries::exchange_setups(link).await?;
-        let queries = hke::queries::send(recovery, &their_c, &recovery_input).await?;
+        let queries = hke::queries::send(recovery, &recovery_input).await?;
 
         // 2. Bob gets his labels, and a token for each circuit that he will evaluate.
         main.phase(TRANSFER).await;
@@ -100,7 +100,7 @@ impl OneSided for LHke {
 
         // 7. Bob's queries for the recovery fix his guess at δ.
         recovery.phase(GUESS).await;
-        let their_queries = hke::queries::receive(recovery, c).await?;
+        let their_queries = hke::queries::receive(recovery).await?;
 
         // 8. So she can reveal δ, and that it is what her own queries ask for.
         main.phase(LABELS).await;
@@ -122,8 +122,7 @@ impl OneSided for LHke {
 
         main.phase(INPUT_KEYS).await;
         let hashes = Hashes::receive(main).await?;
-        let (c, their_c) = hke::queries::exchange_setups(link).await?;
-        let their_queries = hke::queries::receive(recovery, c).await?;
+        let their_queries = hke::queries::receive(recovery).await?;
 
         main.phase(TRANSFER).await;
         let receiver = transfer::request_labels(main, terms(main.shape), input).await?;
@@ -144,7 +143,7 @@ impl OneSided for LHke {
 
         recovery.phase(GUESS).await;
         let recovery_input = recovery.with_random_bits(&tally.guess(self.compared_bits));
-        let queries = hke::queries::send(recovery, &their_c, &recovery_input).await?;
+        let queries = hke::queries::send(recovery, &recovery_input).await?;
 
         main.phase(LABELS).await;
         let labels = hashes.receive_labels(link).await?;
@@ -152,7 +151,7 @@ impl OneSided for LHke {
 
         main.phase(CHECKING).await;
         let opened = circuits.receive_seeds(&cut).await?;
-        let input_rows = logarithm_keys::rows(link, &opened, Party::Alice, &c).await?;
+        let input_rows = logarithm_keys::rows(link, &opened, Party::Alice, their_queries.c()).await?;
         circuits.check(&opened, &input_rows, |circuit, zeros| labels.rows(circuit, zeros)).await?;
         transfer::check(main, &receiver, &circuits, &opened, &Plain).await?;
 
@@ -166,8 +165,7 @@ impl OneSided for LHke {
     fn plan(&self, main: Shape) -> Plan {
         let (recovery, transfer) = (self.recovery(), terms(main));
         let (checked, evaluated) = (main.circuits / 2, main.circuits.div_ceil(2));
-        let input_keys =
-            common_labels::commit_cost(main) + hke::queries::setup_cost() + hke::queries::cost(recovery, Party::Alice);
+        let input_keys = common_labels::commit_cost(main) + hke::queries::cost(recovery, Party::Alice);
         let evaluation = transfer.reading_cost() * evaluated
             + main.evaluation_cost(Party::Alice, evaluated, common_labels::rows_bytes(main));
         let checking = main.check_cost(Party::Alice, checked)
@@ -192,7 +190,7 @@ impl OneSided for LHke {
             exact: false,
             cut_phase: Some(main.name(CUT)),
             material_bytes: None,
-            rounds: 6 + hke::plan::ROUNDS,
+            rounds: 4 + hke::plan::ROUNDS,
             memory_bytes: plan::memory(main.schedule, main.memory(384, 192) + hke::plan::memory(recovery)),
         }
     }

@@ -38,8 +38,8 @@ impl Encoding {
         require_few_gates(list.gates.len() as u64 + (width(bits, s2) / GROUP) as u64 * (bits as u64 / 2 + (1 << GROUP)))
     }
 
-    pub fn new(seed: &Seed, bits: usize, s2: usize) -> Self {
-        let (width, mut prg) = (width(bits, s2), Prg::new(&Domain::root("cutchoose input encoding", &[]), seed));
+    pub fn new(run: &Domain, seed: &Seed, bits: usize, s2: usize) -> Self {
+        let (width, mut prg) = (width(bits, s2), Prg::new(&run.purpose("input encoding"), seed));
         Self { width, subsets: (0..bits).map(|_| random_row(&mut prg, width)).collect() }
     }
 

@@ -41,7 +41,7 @@ use crate::link::cost::Cost;
 use crate::link::{Fate, Link};
 use crate::ot::hazay_lindell;
 use crate::primitives::bytes::unpack_bits;
-use crate::primitives::{Digest, Model, Secret, Seed};
+use crate::primitives::{Digest, Domain, Model, Secret, Seed};
 use crate::tools::sequential_toss;
 use crate::{Check, Error, Party, Result, secret_bits};
 use circuits::Circuits;
@@ -70,8 +70,8 @@ pub struct Lp2007 {
 }
 
 impl Lp2007 {
-    fn encoding(&self, seed: &Seed) -> Encoding {
-        Encoding::new(seed, self.list.input_bits.bob, self.s2)
+    fn encoding(&self, link: &Link, seed: &Seed) -> Encoding {
+        Encoding::new(link.domain(), seed, self.list.input_bits.bob, self.s2)
     }
 
     fn digests(&self) -> usize {
@@ -105,7 +105,8 @@ impl OneSided for Lp2007 {
                 "Under lp-2007 Alice's input would need over 2^30 commitments. Use lp-2010.".into(),
             ));
         }
-        let sample = Encoding::new(&Seed::default(), list.input_bits.bob, s2).before(&list);
+        let sample =
+            Encoding::new(&Domain::from_bytes([0; 32]), &Seed::default(), list.input_bits.bob, s2).before(&list);
         Ok(Self { list, model: options.model, s1, s2, statistical_security, sample })
     }
 
@@ -121,7 +122,8 @@ impl OneSided for Lp2007 {
         let link = setting.link;
         // 0 and 1.
         link.phase(BUILDING).await;
-        let list = self.encoding(&link.receive("encoding", size_of::<Seed>()).await?.arrays()[0]).before(&self.list);
+        let list =
+            self.encoding(link, &link.receive("encoding", size_of::<Seed>()).await?.arrays()[0]).before(&self.list);
         let circuits = Circuits { link, list: &list, model: self.model };
         let (mut built, mut digests) = (Vec::with_capacity(self.s1), Vec::with_capacity(self.digests()));
         for index in 0..self.s1 {
@@ -167,12 +169,12 @@ impl OneSided for Lp2007 {
         link.phase(BUILDING).await;
         let (seed, encoded) = loop {
             let seed = link.prg().bytes();
-            if let Some(encoded) = self.encoding(&seed).encode(input, &mut link.prg()) {
+            if let Some(encoded) = self.encoding(link, &seed).encode(input, &mut link.prg()) {
                 break (seed, encoded);
             }
         };
         link.send("encoding", &seed).await?;
-        let list = self.encoding(&seed).before(&self.list);
+        let list = self.encoding(link, &seed).before(&self.list);
         let circuits = Circuits { link, list: &list, model: self.model };
 
         // 2.

@@ -21,6 +21,7 @@
 //!   staggered processes are left out.
 //! - A slot with no instance holds 0, so the constant 1 is not always the word of degree zero.
 //! - Secrets are multiplied in constant time, not by tables, and the set-up encodes in C* by matrix under either encoder.
+//! - The key Δ of the authenticated bits behind the set-up serves every run of a connection, as in [`super::tinyot`].
 //! - An output may go to one party only.
 //! - A batch of more instances than a word holds goes in passes, after all inputs are given.
 

@@ -85,9 +85,12 @@ impl MiniMac {
                 for index in 0..wanted {
                     if spare.is_empty() {
                         link.phase(TRIPLES).await;
-                        (spare, _) = self.order(batches.next().unwrap_or(0)).make(&mut authenticator).await?;
+                        (spare, _) = self
+                            .order(batches.next().expect("the batches cover every gate"))
+                            .make(&mut authenticator)
+                            .await?;
                     }
-                    let [a, b, c] = spare.pop().unwrap_or_default().shares();
+                    let [a, b, c] = spare.pop().expect("no batch is empty").shares();
                     let place = index + index / pass.len() * pass.len();
                     (factors[place], factors[place + pass.len()]) = (a, b);
                     products.push(c);

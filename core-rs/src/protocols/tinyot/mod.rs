@@ -13,7 +13,7 @@
 //!   [`crate::sharing::triples`], over [`crate::ot::extension`], and gates use them by Beaver's method.
 //! - Triples are made in batches as the circuit goes, so memory does not grow with its length. The buckets are sized
 //!   so that the bounds of all batches sum to at most 2^−max(ρ, 40). A level that spans two batches takes two rounds.
-//! - A MAC has 126 secret bits.
+//! - A MAC has 126 secret bits. Its key Δ serves every run of a connection, which a failed check ends.
 
 use super::authenticated::{
     EVALUATION, INPUTS, OUTPUT, SHARE_BYTES, TRIPLES, Terms, encode_shares, take_key, take_shares,

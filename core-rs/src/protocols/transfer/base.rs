@@ -78,7 +78,7 @@ async fn send_naor_pinkas(link: &Link, pairs: &[u8]) -> Result<()> {
 
 async fn receive_naor_pinkas(link: &Link, choices: &[bool]) -> Result<Bytes> {
     let setup = link.receive("transfer setup", naor_pinkas::SETUP_BYTES).await?;
-    let (receiver, queries) = naor_pinkas::Receiver::new(link, link.domain(), &setup, choices).await?;
+    let (receiver, queries) = naor_pinkas::Receiver::new(link, link.domain(), setup.point(0)?, choices).await?;
     link.send("transfer queries", &queries).await?;
     let answer = link.receive("transfer answers", naor_pinkas::answer_bytes(choices.len())).await?;
     let messages = receiver.decrypt(link, &[0], &[answer]).await?;
@@ -98,7 +98,7 @@ impl Prepared for Base {
             Method::NaorPinkasStandard => (naor_pinkas_standard::cost(sender, count) + messages, 1),
             _ => (base::cost(sender, count) + messages, 1 + u32::from(form != Form::Random)),
         };
-        super::plan(vec![PhasePlan::new(TRANSFER, cost)], rounds, 3072 * count as u64)
+        Plan::simple(vec![PhasePlan::new(TRANSFER, cost)], rounds, 3072 * count as u64)
     }
 
     fn run<'a>(&'a self, link: &'a Link, _: &'a [bool]) -> Role<'a> {

@@ -8,7 +8,7 @@ pub(super) mod host;
 
 use serde::Deserialize;
 
-use super::{Parameters, PhasePlan, Plan, Prepared, Role, plan};
+use super::{PhasePlan, Plan, Prepared, Role};
 use crate::link::Link;
 use crate::ot::extension::forms::Form;
 use crate::ot::extension::{self, Extent, Receiver, Sender};
@@ -57,18 +57,6 @@ pub(super) fn prepare(transfer: Transfer) -> Result<Box<dyn Prepared>> {
     }
 }
 
-pub(super) fn plan(phases: Vec<PhasePlan>, rounds: u32, memory_bytes: u64) -> Plan {
-    Plan {
-        parameters: Parameters::default(),
-        phases,
-        exact: true,
-        cut_phase: None,
-        material_bytes: None,
-        rounds,
-        memory_bytes: plan::BASE_MEMORY + memory_bytes,
-    }
-}
-
 struct Extended<A>(Transfer, A);
 
 impl<A: Adversary> Extended<A> {
@@ -99,7 +87,7 @@ impl<A: Adversary> Prepared for Extended<A> {
         let transfer = self.extent().cost(sender) + form.answer_cost(sender, count, message_bytes);
         let phases =
             vec![PhasePlan::new(BASE_TRANSFERS, extension::setup_cost(sender)), PhasePlan::new(TRANSFER, transfer)];
-        plan(phases, 2, 64 * (self.extent().block_size() * message_bytes) as u64)
+        Plan::simple(phases, 2, 64 * (self.extent().block_size() * message_bytes) as u64)
     }
 
     fn run<'a>(&'a self, link: &'a Link, _: &'a [bool]) -> Role<'a> {

@@ -5,8 +5,8 @@
 
 use serde::Deserialize;
 
+use super::transfer::BASE_TRANSFERS;
 use super::transfer::host::Host;
-use super::transfer::{BASE_TRANSFERS, plan};
 use super::{PhasePlan, Plan, Prepared, Role};
 use crate::arithmetic::homomorphic::{self, Cryptosystem, Dgk, Paillier};
 use crate::arithmetic::{ROUNDS, Triple, gilboa, kk13};
@@ -101,7 +101,7 @@ impl Prepared for Triples {
             }
             Method::Dgk => (KEYS, homomorphic::setup_cost::<Dgk>(), homomorphic::cost::<Dgk>(bits, count)),
         };
-        plan(vec![PhasePlan::new(name, setup), PhasePlan::new(TRIPLES, triples)], 1 + ROUNDS, MEMORY_BYTES)
+        Plan::simple(vec![PhasePlan::new(name, setup), PhasePlan::new(TRIPLES, triples)], 1 + ROUNDS, MEMORY_BYTES)
     }
 
     fn run<'a>(&'a self, link: &'a Link, _: &'a [bool]) -> Role<'a> {

@@ -16,7 +16,7 @@
 //!   buckets are sized so that the bounds of all batches sum to at most 2^−max(ρ, 40).
 //!   So unless the set-up is stored, the inputs come first.
 //! - An input wire's mask is its owner's alone, which spares opening the other share to it. A public input has none.
-//! - A row's MAC is cut to max(ρ, 40) secret bits or more, as the paper suggests, and has at most 126. The reported bound
+//! - A row's MAC is cut to max(ρ, 40) secret bits or more, as the paper suggests, but never has over 126. The reported bound
 //!   is that of the buckets, and leaves out the guessing of those bits. No row is reduced away.
 //! - The paper gives output to Bob only. For Alice's he shows the masked bits and a hash of their labels, and opens his
 //!   shares of their masks.

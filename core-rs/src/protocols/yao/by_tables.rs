@@ -12,7 +12,7 @@ use crate::link::cost::Cost;
 use crate::link::{CircuitId, Link, Stage, Step};
 use crate::ot::bellare_micali;
 use crate::primitives::{Block, Model, Secret};
-use crate::protocols::{Parameters, PhasePlan, Plan, Prepared, Role, plan};
+use crate::protocols::{PhasePlan, Plan, Prepared, Role};
 use crate::{Party, Result};
 
 const TRANSFER: &str = "oblivious transfer";
@@ -86,16 +86,7 @@ impl Prepared for ByTables {
             PhasePlan::new(EVALUATION, Cost::bob(0, tables::evaluation_work(list))),
             PhasePlan::new(OUTPUT, self.delivery.cost()),
         ];
-        let memory_bytes = plan::BASE_MEMORY + 256 * list.wires() as u64 + 3 * self.garbled_bytes() as u64;
-        Plan {
-            parameters: Parameters::default(),
-            phases,
-            exact: true,
-            cut_phase: None,
-            material_bytes: None,
-            rounds: 2,
-            memory_bytes,
-        }
+        Plan::simple(phases, 2, 256 * list.wires() as u64 + 3 * self.garbled_bytes() as u64)
     }
 
     fn run<'a>(&'a self, link: &'a Link, input: &'a [bool]) -> Role<'a> {

@@ -1,0 +1,97 @@
+//! What must hold for any bytes from a file or a peer. Each function takes a fuzzer's input, and panics if it does not.
+//! The tests call them with seeded bytes, and the targets in `fuzz/` with those of libFuzzer.
+
+pub mod scenes;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use cutchoose_core::circuit::formats::{Dialect, Naming, parse, to_bristol};
+use cutchoose_core::protocols::{Computation, PROTOCOLS, Part};
+use cutchoose_core::{Audience, Error, Party, PerParty};
+
+use crate::harness::{Match, Material};
+use scenes::{Scene, Subject};
+
+/// A file is refused, or it is a circuit that computes the same once it has been written and read again.
+pub fn circuit_file(bytes: &[u8]) {
+    let circuit = match parse(bytes, &Naming::default()) {
+        Ok(circuit) => circuit,
+        Err(error) => return assert!(["INVALID_CIRCUIT", "LIMIT_EXCEEDED"].contains(&error.code()), "{error}"),
+    };
+    let bits = circuit.input_bits();
+    if bits.total() > 1 << 12 {
+        return;
+    }
+    let inputs = PerParty::from_fn(|party| {
+        (0..bits[party]).map(|bit| (bit + bytes.len()).is_multiple_of(3)).collect::<Vec<_>>()
+    });
+    let outputs = circuit.lower().unwrap().evaluate(inputs.as_slices()).unwrap();
+    assert_eq!(outputs.len(), circuit.audiences().len());
+    if let Ok(text) = to_bristol(&circuit, Dialect::Fashion) {
+        let again = parse(text.as_bytes(), &Naming::default()).unwrap();
+        assert_eq!(again.lower().unwrap().evaluate(inputs.as_slices()).unwrap(), outputs);
+    }
+}
+
+/// Which frame, where in it, what to do there, and with which byte.
+type Edit = [u8; 5];
+
+fn apply([which, low, high, kind, value]: Edit, frames: &mut Vec<Vec<u8>>) {
+    let Some(index) = usize::from(which).checked_rem(frames.len()) else { return };
+    let (other, frame) = (usize::from(value) % frames.len(), &mut frames[index]);
+    let at = (usize::from(u16::from_le_bytes([low, high])) * frame.len()) >> 16;
+    // Points and scalars lie at multiples of 32, and all zeros or all ones are their special cases.
+    let word = at / 32 * 32..frame.len().min(at / 32 * 32 + 32);
+    match kind % 8 {
+        0 | 1 => frame.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= value),
+        2 => frame[word].fill(value),
+        3 => frame.copy_within(word, 0),
+        4 => frame.fill(value),
+        5 => frame.truncate(at),
+        6 => frames.swap(index, other),
+        _ => frames.insert(index, frames[other].clone()),
+    }
+}
+
+/// The first byte picks a subject and the second a party, and the rest are edits.
+fn read(bytes: &[u8], subjects: usize) -> Option<(usize, Party, &[Edit])> {
+    let ([subject, party], edits) = bytes.split_first_chunk()?;
+    Some((usize::from(*subject) % subjects, Party::BOTH[usize::from(party % 2)], edits.as_chunks().0))
+}
+
+/// A party that is sent an edited transcript blames its peer, or finishes; under a malicious protocol, rightly.
+pub fn receiver(bytes: &[u8]) {
+    thread_local!(static SCENES: Vec<(Subject, OnceCell<Scene>)> = scenes::all().map(|s| (s, OnceCell::new())).collect());
+    SCENES.with(|scenes| {
+        let Some((index, victim, edits)) = read(bytes, scenes.len()) else { return };
+        let (subject, scene) = &scenes[index];
+        let scene = scene.get_or_init(|| Scene::new(subject));
+        let mut frames = scene.sent[victim.peer()].clone();
+        edits.iter().for_each(|&edit| apply(edit, &mut frames));
+        scene.assert_sound(victim, scene.replay(victim, frames), "edited");
+    });
+}
+
+/// A run with edited material ends. The stored form has a checksum, so only its owner can get this far.
+pub fn material(bytes: &[u8]) {
+    let staged: Vec<_> = PROTOCOLS.iter().filter(|protocol| protocol.engine.preprocesses).collect();
+    thread_local!(static MADE: Vec<OnceCell<(Computation, Material)>> = PROTOCOLS.iter().map(|_| OnceCell::new()).collect());
+    let Some((index, owner, edits)) = read(bytes, staged.len()) else { return };
+    let set_up = || {
+        let (whole, made) =
+            (Computation::new(staged[index].id, scenes::circuit(), 40, Audience::Both).unwrap(), Rc::default());
+        Match::of(whole.part(Part::Setup).unwrap()).keeping(&made).honest(Vec::new(), Vec::new());
+        (whole.part(Part::Online).unwrap(), made.take())
+    };
+    let (online, mut made) = MADE.with(|made| made[index].get_or_init(set_up).clone());
+
+    let stored = made[owner].make_contiguous();
+    let mut pieces: Vec<_> = stored.chunks(stored.len().div_ceil(256).next_multiple_of(32)).map(Vec::from).collect();
+    edits.iter().for_each(|&edit| apply(edit, &mut pieces));
+    made[owner] = pieces.concat().into();
+    let outcomes = Match::of(online).keeping(&Rc::new(RefCell::new(made))).play(scenes::inputs(), PerParty::default());
+    let have_finished = Party::BOTH.iter().all(|&party| outcomes[party].result.is_some());
+    assert!(have_finished || Party::BOTH.iter().any(|&party| outcomes[party].error().is_some()));
+    assert!(!matches!(outcomes[owner].error(), Some(Error::InvalidCircuit { .. } | Error::LimitExceeded(_))));
+}

@@ -1,0 +1,109 @@
+//! A small honest run of everything that receives messages, written down so that it can be changed and played again.
+
+use cutchoose_core::circuit::{Circuit, Operation, ValueType};
+use cutchoose_core::codes::Encoder;
+use cutchoose_core::ot::extension::forms::Form;
+use cutchoose_core::primitives::Model;
+use cutchoose_core::protocols::transfer::{self, Transfer};
+use cutchoose_core::protocols::triples::{self, Triples};
+use cutchoose_core::protocols::{Computation, Garbling, Options, PROTOCOLS, Security, Settings, find};
+use cutchoose_core::{Audience, Error, Party, PerParty};
+
+use crate::harness::{Match, bits};
+
+const BITS: usize = 2;
+const MESSAGE_BYTES: usize = 16;
+
+/// Both inputs and their product, so that a party can tell a wrong output from the right one for another input of its peer's.
+pub fn circuit() -> Circuit {
+    let mut circuit = Circuit::default();
+    let [a, b] = Party::BOTH.map(|party| circuit.add_input(party.name(), party, ValueType::Uint(BITS)).unwrap());
+    let product = circuit.apply(Operation::WrappingMultiply, [&a, &b]);
+    for (name, value) in [("a", a), ("b", b), ("product", product)] {
+        circuit.add_output(name, Audience::Both, ValueType::Uint(BITS), value);
+    }
+    circuit
+}
+
+pub fn inputs() -> PerParty<Vec<bool>> {
+    PerParty { alice: bits(3, BITS), bob: bits(1, BITS) }
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Protocol(&'static str, Options),
+    Transfer(transfer::Method),
+    Triples(triples::Method),
+}
+
+pub fn all() -> impl Iterator<Item = Subject> {
+    use transfer::Method::*;
+    use triples::Method::*;
+    let usual = PROTOCOLS.iter().map(|protocol| (protocol.id, Options::default()));
+    let variants = [
+        ("yao", Options { garbling: Garbling::Tables, ..Options::default() }),
+        ("lp-2007", Options { model: Model::Standard, ..Options::default() }),
+        ("minimac", Options { encoder: Encoder::Fft, packing: false, ..Options::default() }),
+    ];
+    let transfers =
+        [SemiHonest, Malicious, NaorPinkas, NaorPinkasStandard, Asharov, MasnyRindal].map(Subject::Transfer);
+    let protocols = usual.chain(variants).map(|(id, options)| Subject::Protocol(id, options));
+    protocols.chain(transfers).chain([Gilboa, Kk13, Paillier, Dgk].map(Subject::Triples))
+}
+
+pub struct Scene {
+    subject: Subject,
+    pub game: Match,
+    pub inputs: PerParty<Vec<bool>>,
+    pub sent: PerParty<Vec<Vec<u8>>>,
+}
+
+impl Scene {
+    pub fn new(subject: &Subject) -> Self {
+        let (computation, inputs) = match subject.clone() {
+            Subject::Protocol(id, options) => {
+                let settings = Settings { statistical_security: 2, options, batch: None };
+                (Computation::with_settings(id, circuit(), &settings, Audience::Both), inputs())
+            }
+            Subject::Transfer(method) => {
+                let (form, sender, message_bytes) = (Form::General, Party::Alice, MESSAGE_BYTES);
+                let terms = Transfer { method, form, sender, count: 8, message_bytes, statistical_security: 40 };
+                (Computation::transfer(terms), PerParty::default())
+            }
+            Subject::Triples(method) => {
+                (Computation::triples(Triples { method, bits: 8, count: 1 }), PerParty::default())
+            }
+        };
+        let game = Match::of(computation.unwrap());
+        *game.host.borrow_mut() = Box::new(|party, name, _| match (name, party) {
+            ("give", Party::Alice) => vec![7; 8 * 2 * MESSAGE_BYTES],
+            ("give", Party::Bob) => vec![0b0110_1001],
+            _ => Vec::new(),
+        });
+        let outcomes = game.play(inputs.clone(), PerParty::default());
+        Party::BOTH.iter().for_each(|&party| drop(outcomes[party].output()));
+        let sent = PerParty::from_fn(|party| outcomes[party].frames_sent.clone());
+        Self { subject: subject.clone(), game, inputs, sent }
+    }
+
+    pub fn replay(&self, victim: Party, frames: Vec<Vec<u8>>) -> Option<Result<Vec<bool>, Error>> {
+        self.game.replay(victim, self.inputs[victim].clone(), frames)
+    }
+
+    /// A peer may choose its input, so an output is right if some input of the peer's gives it.
+    pub fn assert_sound(&self, victim: Party, result: Option<Result<Vec<bool>, Error>>, what: &str) {
+        let what = format!("{:?}, {victim:?} as the victim, {what}", self.subject);
+        match (result, &self.subject) {
+            (Some(Err(error)), _) => assert!(matches!(error, Error::Malformed { .. } | Error::Cheating(_)), "{what}"),
+            (Some(Ok(output)), Subject::Protocol(id, _)) if find(id).unwrap().security == Security::Malicious => {
+                let own = inputs()[victim].iter().rev().fold(0, |number, &bit| 2 * number + u128::from(bit));
+                let outputs_for = |theirs| {
+                    let PerParty { alice, bob } = PerParty::seen_by(victim, own, theirs);
+                    [alice, bob, alice * bob].map(|value| bits(value, BITS)).concat()
+                };
+                assert!((0..1 << BITS).any(|theirs| outputs_for(theirs) == output), "a wrong output: {what}");
+            }
+            _ => {}
+        }
+    }
+}

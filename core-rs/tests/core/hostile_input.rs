@@ -1,0 +1,114 @@
+//! The fuzzers' properties on seeded bytes, and a sweep over every message of every protocol.
+
+use cutchoose_core::link::MAX_FRAME_BYTES;
+use cutchoose_core::protocols::{PROTOCOLS, Security, find};
+use cutchoose_core::{Error, Party, PerParty};
+
+use crate::harness::{prg, recording};
+use crate::hostile::scenes::{self, Scene, Subject};
+use crate::hostile::{circuit_file, material, receiver};
+
+/// All that `sender` sends; but `lp-2007` sends some messages once for each of a hundred wires, and of those only the first.
+fn frames_to_sweep(scene: &Scene, sender: Party) -> impl Iterator<Item = usize> + use<> {
+    let (hook, transcript) = recording();
+    scene.game.with_cheater(scene.inputs.clone(), sender, hook);
+    let frames = |(name, bytes): (_, Vec<u8>)| vec![name; bytes.len().div_ceil(MAX_FRAME_BYTES)];
+    let names: Vec<&str> = transcript.take().into_iter().flat_map(frames).collect();
+    assert_eq!(names.len(), scene.sent[sender].len());
+    (0..names.len()).filter(move |&index| {
+        names.iter().filter(|&&name| name == names[index]).count() < 50 || !names[..index].contains(&names[index])
+    })
+}
+
+/// Each frame in turn has a bit flipped, is cut, is repeated, and changes places with the next.
+fn sweep(id: &'static str) {
+    let (mut scene, mut random) = (Scene::new(&Subject::Protocol(id, Default::default())), prg(9));
+    let sent = scene.sent.clone();
+    let targets = Party::BOTH.map(|victim| frames_to_sweep(&scene, victim.peer()).map(move |index| (victim, index)));
+    for (victim, index) in targets.into_iter().flatten() {
+        let replay = |fault: &str, edit: &dyn Fn(&mut Vec<Vec<u8>>)| {
+            let mut frames = sent[victim.peer()].clone();
+            edit(&mut frames);
+            let result = scene.replay(victim, frames);
+            assert!(result.is_some(), "{id} waits for more after frame {index} to {victim:?} is {fault}");
+            scene.assert_sound(victim, result.clone(), &format!("frame {index} {fault}"));
+            result
+        };
+        let cut = replay("cut", &|frames| _ = frames[index].pop());
+        assert!(matches!(cut, Some(Err(Error::Malformed { problem: "has the wrong length", .. }))), "{id}");
+        if find(id).unwrap().security != Security::Malicious {
+            continue;
+        }
+        replay("repeated", &|frames| frames.insert(index, frames[index].clone()));
+        if index > 0 {
+            replay("reordered", &|frames| frames.swap(index - 1, index));
+        }
+
+        // Here the sender goes on from what it hears, which reaches checks that a replay does not.
+        let bit = u32::from_le_bytes(random.bytes()) as usize % (8 * sent[victim.peer()][index].len());
+        scene.game.tap = Some(Box::new(move |sender, number, frame| {
+            if (sender, number) == (victim.peer(), index) {
+                frame[bit / 8] ^= 1 << (bit % 8);
+            }
+        }));
+        let outcomes = scene.game.play(scene.inputs.clone(), PerParty::default());
+        let what = format!("bit {bit} of frame {index} flipped");
+        for party in Party::BOTH {
+            assert!(outcomes[party].result.is_some() || outcomes[party.peer()].error().is_some(), "{id} hangs: {what}");
+        }
+        scene.assert_sound(victim, outcomes[victim].result.clone(), &what);
+    }
+}
+
+macro_rules! sweeps {
+    ($($name:ident $id:literal),*) => {
+        $(#[test] #[ignore = "npm run test:release has it"] fn $name() { sweep($id); })*
+
+        #[test]
+        fn every_protocol_is_swept() {
+            assert!(PROTOCOLS.iter().all(|protocol| [$($id),*].contains(&protocol.id)));
+        }
+    };
+}
+
+sweeps!(
+    sweep_yao "yao", sweep_lp_2007 "lp-2007", sweep_lp_2010 "lp-2010", sweep_l_2013 "l-2013", sweep_hke "hke",
+    sweep_l_hke "l-hke", sweep_wrk_2017 "wrk-2017", sweep_tinyot "tinyot", sweep_minimac "minimac", sweep_gmw "gmw",
+    sweep_tinytables "tinytables", sweep_aby "aby"
+);
+
+/// For each subject and party, `rounds` inputs of one edit or two.
+fn seeded_inputs(subjects: usize, rounds: usize) -> impl Iterator<Item = Vec<u8>> {
+    let mut random = prg(10);
+    (0..2 * subjects * rounds).map(move |case| {
+        let edits: [u8; 10] = random.bytes();
+        [&[(case / 2 % subjects) as u8, case as u8], &edits[..5 + 5 * (case / (2 * subjects) % 2)]].concat()
+    })
+}
+
+#[test]
+fn every_receiver_withstands_edited_transcripts() {
+    seeded_inputs(scenes::all().count(), 2).for_each(|input| receiver(&input));
+}
+
+#[test]
+fn runs_with_edited_material_end() {
+    seeded_inputs(PROTOCOLS.len(), 20).for_each(|input| material(&input));
+}
+
+#[test]
+fn edited_circuit_files_are_refused_or_read() {
+    let (seeds, mut random) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../fuzz/seeds/circuit-file"), prg(11));
+    let mut paths: Vec<_> = std::fs::read_dir(seeds).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    for sample in paths.iter().map(|path| std::fs::read(path).unwrap()) {
+        for _ in 0..3000 {
+            let (mut file, [place, length, source, byte]) = (sample.clone(), random.bytes().map(usize::from));
+            let start = place % file.len();
+            let end = file.len().min(start + length % 3);
+            file.splice(start..end, [sample[source % sample.len()], byte as u8].into_iter().take(1 + length / 224));
+            circuit_file(&file);
+        }
+    }
+}

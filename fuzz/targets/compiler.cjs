@@ -1,0 +1,28 @@
+// Any bytes are refused by `compileWasm`, or give a circuit that computes what the engine does.
+const assert = require('node:assert');
+const { CutChooseError, compileWasm } = require('../../dist/node/index.cjs');
+
+const REFUSALS = ['INVALID_CIRCUIT', 'INVALID_INPUT', 'LIMIT_EXCEEDED'];
+
+/** Resolves to whether the bytes compiled and were compared. */
+exports.fuzz = async (bytes) => {
+  const circuit = await compileWasm(new Uint8Array(bytes), { function: 'f', unwind: 4 }).catch((error) => {
+    // UNSUPPORTED would be an exception of the compiler's own.
+    if (!(error instanceof CutChooseError && REFUSALS.includes(error.code))) throw error;
+  });
+  if (!circuit || circuit.outputs.length !== 1) return false;
+
+  const values = circuit.inputs.map(({ bits }, index) => BigInt.asUintN(bits, BigInt(bytes.length + index) ** 9n));
+  const outputs = await circuit.evaluate(Object.fromEntries(circuit.inputs.map(({ name }, at) => [name, values[at]])));
+  let expected;
+  try {
+    const { f } = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
+    expected = f(...values.map((value, at) => (circuit.inputs[at].bits === 64 ? value : Number(value))));
+  } catch {
+    // A circuit cannot trap, and needs no imports that it does not call.
+    return false;
+  }
+  const [{ name, bits }] = circuit.outputs;
+  assert.strictEqual(outputs[name], BigInt.asUintN(bits, BigInt(expected)));
+  return true;
+};

@@ -1,0 +1,15 @@
+//! Erases the copies that the core's `Secret` cannot: those in memory that is freed, and those on the stack.
+
+use std::alloc::System;
+
+use wasm_bindgen::prelude::*;
+use zeroizing_alloc::ZeroAlloc;
+
+#[global_allocator]
+static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
+
+/// The linker gives the stack 1 MiB, and this is called with nothing on it.
+#[wasm_bindgen(js_name = eraseStack)]
+pub fn erase_stack() {
+    zeroize::zeroize_stack::<{ 1000 << 10 }>();
+}
