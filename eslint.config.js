@@ -7,6 +7,7 @@ export default defineConfig(
   { ignores: ['dist', 'target', 'ts/generated'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ['tests/apps/**'], languageOptions: { globals: globals.browser } },
   { files: ['tests/**/*.ts', '*.ts'], extends: [typescript.configs.recommended] },
   {
     files: ['{ts,server,results,web}/**/*.ts'],

@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.ts'],
+    include: ['**/*.test.ts'],
     // The material that tests spend does not belong in the user's own record.
     env: { CUTCHOOSE_STATE_DIR: join(tmpdir(), `cutchoose-tests-${process.pid}`) },
     // Every run keeps two cores busy by itself.

@@ -46,6 +46,7 @@ const caseResult = v.object({
     recoveryCircuits: v.optional(amount),
     bucketSize: v.optional(amount),
     cheatingBound: v.optional(amount),
+    gates: v.optional(v.record(v.string(), amount)),
   }),
   link,
   /** Whether each run had a newly paired connection, or one that had its base transfers already. */
@@ -74,11 +75,9 @@ const caseResult = v.object({
   stages: v.optional(v.object({ setup: stage, online: stage })),
 });
 
-const transferResult = v.object({
+const inBulk = {
   method: v.string(),
-  form: v.string(),
   count: amount,
-  messageBytes: amount,
   threads: amount,
   link,
   runs: amount,
@@ -86,20 +85,19 @@ const transferResult = v.object({
   /** Both ways together. */
   bytes: amount,
   peakMemoryBytes: amount,
-});
+};
 
-const tripleResult = v.object({
-  method: v.string(),
-  bits: amount,
+const transferResult = v.object({ ...inBulk, form: v.string(), messageBytes: amount });
+
+/** Its time and bytes are without the base transfers or the keys. */
+const tripleResult = v.object({ ...inBulk, bits: amount });
+
+const loadResult = v.object({
+  name: v.string(),
   count: amount,
-  threads: amount,
-  link,
-  runs: amount,
-  /** Without the base transfers or the keys, like `bytes`. */
-  wallMs: spread,
-  /** Both ways together. */
-  bytes: amount,
-  peakMemoryBytes: amount,
+  wallMs: amount,
+  /** The resident memory of each, at the start and after each tenth of the load. */
+  processes: v.array(v.object({ name: v.string(), memoryBytes: v.array(amount), peakMemoryBytes: amount })),
 });
 
 export const FORMAT = 'cutchoose-bench';
@@ -113,6 +111,7 @@ export const resultsSchema = v.object({
   cases: v.array(caseResult),
   transfers: v.array(transferResult),
   triples: v.optional(v.array(tripleResult)),
+  load: v.optional(v.array(loadResult)),
   /** In a new process, from importing the package to the result of a local 32-bit addition. */
   startMs: v.optional(spread),
 });
@@ -125,6 +124,7 @@ export type Floor = v.InferOutput<typeof floor>;
 export type CaseResult = v.InferOutput<typeof caseResult>;
 export type TransferResult = v.InferOutput<typeof transferResult>;
 export type TripleResult = v.InferOutput<typeof tripleResult>;
+export type LoadResult = v.InferOutput<typeof loadResult>;
 export type Results = v.InferOutput<typeof resultsSchema>;
 
 export function stamp(machine: Results['machine'], cases: CaseResult[]): Results {

@@ -1,5 +1,6 @@
 // From the reports of some runs to the result of their case.
-import type { Circuit, Costs, Party, ProtocolInfo, Report, ProtocolSettings } from 'cutchoose';
+import type { Circuit, Costs, Party, ProtocolInfo, Report } from 'cutchoose';
+import { type ProtocolSettings, hasEffect } from '../ts/protocol-settings.js';
 import type { CaseResult, Link, PartyResult, Spread, SpreadCosts } from './format.js';
 import { isRecovery } from './phases.js';
 
@@ -87,7 +88,7 @@ export function summarise(
     outputBits: bitsOf(circuit.outputs),
     protocol: protocol.id,
     security: protocol.security,
-    proven: protocol.proven || options.bound === 'proven',
+    proven: protocol.proven || hasEffect(options, 'isProven'),
     parameters: (runs[0] as Record<Party, Sample>).alice.report.parameters,
     link,
     connection,

@@ -1,68 +1,112 @@
-// Bundles the TypeScript into dist, once for Node and once for browsers, and builds the page against the result.
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+// Bundles the TypeScript into dist, for Node, for `require` and for browsers, and builds the page against the result.
+import { chmodSync, copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { writeNotices } from './notices.mjs';
 import { root, runPackage } from './shell.mjs';
 
+/** @typedef {import('esbuild').BuildOptions} Options */
+
 const CORES = [
-  { generated: 'ts/generated', worker: 'worker', module: 'cutchoose.wasm' },
-  { generated: 'ts/generated/on-demand', worker: 'on-demand-worker', module: 'cutchoose-on-demand.wasm' },
+  { generated: 'ts/generated', worker: 'worker', module: 'cutchoose.wasm', embedded: 'main' },
+  {
+    generated: 'ts/generated/on-demand',
+    worker: 'on-demand-worker',
+    module: 'cutchoose-on-demand.wasm',
+    embedded: 'on-demand',
+  },
   { generated: 'ts/generated/lab', worker: 'lab-worker', module: 'cutchoose-lab.wasm' },
 ];
 
-/** @type {Record<string, import('esbuild').BuildOptions>} */
-const WORKERS = {
-  // It starts sooner without Node's loader of ES modules. The bindings never use their own URL.
-  node: { format: 'cjs', outExtension: { '.js': '.cjs' }, define: { 'import.meta.url': 'undefined' } },
-  browser: {},
-};
+const ENTRIES = { index: 'ts/index.ts', lab: 'ts/lab/index.ts' };
+const LIBRARIES = { ...ENTRIES, server: 'server/index.ts' };
+const PROGRAMS = { cli: 'ts/cli/main.ts', 'bench-party': 'ts/cli/bench/party.ts' };
+
+/** @type {Options} */
+const COMMON_JS = { format: 'cjs', outExtension: { '.js': '.cjs' } };
+// The bindings never use their own URL, and a bundler would look for the file that they name beside it.
+const WORKER = { define: { 'import.meta.url': 'undefined' } };
+
+const dist = (/** @type {string} */ path) => join(root, 'dist', path);
+
+/** Every file that has gone into a bundle. @type {Set<string>} */
+const inputs = new Set();
+
+/**
+ * @param {'node' | 'browser'} platform
+ * @param {Options} options
+ */
+async function bundle(platform, { alias, ...options }) {
+  const { build } = await import('esbuild');
+  /** @type {{ dependencies: object }} */
+  const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const { metafile } = await build({
+    absWorkingDir: root,
+    outdir: `dist/${platform}`,
+    alias: {
+      '#platform': `./ts/platform/${platform}/index.ts`,
+      '#lab-platform': `./ts/platform/${platform}/lab.ts`,
+      ...alias,
+    },
+    external: [...Object.keys(dependencies), 'emp-wasm', 'playwright-core', './embedded-*'],
+    platform,
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    logLevel: 'warning',
+    ...options,
+    metafile: true,
+  });
+  Object.keys(metafile.inputs).forEach((input) => inputs.add(input));
+}
+
+async function buildCores() {
+  for (const { generated, worker, module, embedded } of CORES) {
+    const alias = { '#core': `./${generated}/core.js` };
+    // It starts sooner without Node's loader of ES modules.
+    await bundle('node', { entryPoints: { [worker]: 'ts/platform/node/worker.ts' }, alias, ...WORKER, ...COMMON_JS });
+    await bundle('browser', { entryPoints: { [worker]: 'ts/platform/browser/worker.ts' }, alias, ...WORKER });
+    copyFileSync(join(root, generated, 'core_bg.wasm'), dist(module));
+    if (!embedded) continue;
+    const parts = {
+      module: gzipSync(readFileSync(dist(module)), { level: 9 }).toString('base64'),
+      worker: readFileSync(dist(`browser/${worker}.js`), 'utf8'),
+    };
+    writeFileSync(dist(`browser/embedded-${embedded}.js`), `export default ${JSON.stringify(parts)};\n`);
+  }
+}
+
+/** For Jest and a Node before 20.19. A later Node gives `require` the ES modules, so that there is only one copy. */
+async function buildCommonJs() {
+  const lines = Object.entries(LIBRARIES).map(([name, path]) => `exports.${name} = () => require('./${path}');`);
+  await bundle('node', {
+    ...COMMON_JS,
+    stdin: { contents: lines.join('\n'), resolveDir: root },
+    outdir: undefined,
+    outfile: 'dist/node/all.cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'ownUrl' },
+    banner: { js: "'use strict';\nconst ownUrl = require('node:url').pathToFileURL(__filename).href;" },
+  });
+  for (const name of Object.keys(LIBRARIES))
+    writeFileSync(dist(`node/${name}.cjs`), `module.exports = require('./all.cjs').${name}();\n`);
+  cpSync(dist('types'), dist('types-cjs'), { recursive: true });
+  writeFileSync(dist('types-cjs/package.json'), '{ "type": "commonjs" }\n');
+}
 
 export async function buildPackage() {
-  const { build } = await import('esbuild');
-  rmSync(join(root, 'dist'), { recursive: true, force: true });
-
-  /**
-   * @param {'node' | 'browser'} platform
-   * @param {Record<string, string>} entryPoints
-   * @param {import('esbuild').BuildOptions} options
-   */
-  const bundle = (platform, entryPoints, { alias, ...options }) =>
-    build({
-      absWorkingDir: root,
-      entryPoints,
-      outdir: `dist/${platform}`,
-      alias: {
-        '#platform': `./ts/platform/${platform}/index.ts`,
-        '#lab-platform': `./ts/platform/${platform}/lab.ts`,
-        ...alias,
-      },
-      platform,
-      bundle: true,
-      format: 'esm',
-      target: 'es2022',
-      logLevel: 'warning',
-      ...options,
-    });
-
+  rmSync(dist('.'), { recursive: true, force: true });
+  await buildCores();
   // Split, so that the entries share one registry of circuits and connections, and one class of error.
-  const entries = { index: 'ts/index.ts', lab: 'ts/lab/index.ts' };
-  const nodeEntries = { server: 'server/index.ts', cli: 'ts/cli/main.ts', 'bench-party': 'ts/cli/bench/party.ts' };
-  const external = ['ws', 'commander', 'cli-progress', 'cli-table3', 'sirv', 'emp-wasm', 'playwright-core'];
-  await bundle('node', { ...entries, ...nodeEntries }, { splitting: true, external });
-  await bundle('browser', entries, { splitting: true });
-  chmodSync(join(root, 'dist/node/cli.js'), 0o755);
-
-  for (const { generated, worker, module } of CORES) {
-    for (const platform of /** @type {const} */ (['node', 'browser'])) {
-      const alias = { '#core': `./${generated}/core.js` };
-      await bundle(platform, { [worker]: `ts/platform/${platform}/worker.ts` }, { alias, ...WORKERS[platform] });
-    }
-    copyFileSync(join(root, generated, 'core_bg.wasm'), join(root, 'dist', module));
-  }
+  await bundle('node', { entryPoints: { ...LIBRARIES, ...PROGRAMS }, splitting: true });
+  await bundle('browser', { entryPoints: ENTRIES, splitting: true });
+  chmodSync(dist('node/cli.js'), 0o755);
+  runPackage('typescript', 'tsc', ['--project', 'tsconfig.types.json']);
+  await buildCommonJs();
 
   // What the benchmark puts into an HTML report.
-  const report = { outdir: 'dist/report', format: /** @type {const} */ ('iife'), minify: true };
-  await bundle('browser', { script: 'web/src/compare/report.ts', style: 'web/src/styles/report.css' }, report);
-
-  runPackage('typescript', 'tsc', ['--project', 'tsconfig.types.json']);
+  const entryPoints = { script: 'web/src/compare/report.ts', style: 'web/src/styles/report.css' };
+  await bundle('browser', { entryPoints, outdir: 'dist/report', format: 'iife', minify: true });
+  writeNotices([...inputs]);
   runPackage('vite', 'vite', ['build', 'web', '--logLevel', 'warn']);
 }

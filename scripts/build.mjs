@@ -21,6 +21,7 @@ await ifStale(
       'scripts/build-wasm.mjs',
     ],
     outputs: ['ts/generated/catalogue.ts'],
+    kept: 'ts/generated',
   },
   buildWasm,
 );
@@ -39,6 +40,7 @@ await ifStale(
       'results',
       'web',
       'scripts/build-package.mjs',
+      'scripts/notices.mjs',
     ],
     outputs: ['dist/web/index.html'],
   },

@@ -15,7 +15,7 @@ if (!fix) {
   await import('./build.mjs');
   say('clippy, natively and for WebAssembly');
   const strictly = ['--locked', '--all-targets', '--', '--deny', 'warnings'];
-  run('cargo', ['clippy', '--package', 'cutchoose-core', ...strictly]);
+  run('cargo', ['clippy', '--package', 'cutchoose-core', '--package', 'cutchoose-fuzz', ...strictly]);
   run('cargo', ['clippy', '--package', 'cutchoose-wasm', '--target', TARGET, ...strictly]);
   run('cargo', ['clippy', '--package', 'cutchoose-wasm', '--target', TARGET, '--features', 'lab', ...strictly]);
   say('ESLint and tsc');

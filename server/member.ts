@@ -1,55 +1,116 @@
-// One socket in a room: back-pressure toward its partner, and signs of life.
+// One admitted socket: the memory that it holds, back-pressure toward its partner, and signs of life.
+import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
+import type { Client } from './clients.js';
+import type { Reason } from './monitor.js';
 
-/** A sender is paused while more than this waits to go out to its partner. */
-const HIGH_WATER_BYTES = 2 ** 20;
 /** What a queued message costs beyond its bytes, so that a flood of empty ones is held back too. */
 const BYTES_PER_MESSAGE = 1024;
+/** That of a client's ping or pong. */
+const CONTROL_HEADER_BYTES = 6;
+
+export interface Watcher {
+  onHold(change: number): void;
+  onDrop(reason: Reason): void;
+}
 
 export class Member {
   readonly socket: WebSocket;
+  readonly client: Client;
+  readonly #watcher: Watcher;
   #seenAlive = true;
-  #queuedBytes = 0;
+  #isGone = false;
+  #isDropped = false;
+  #isPonging = false;
+  /** What waits to go out to it, what it sent before its partner came, and the start of its next message. */
+  readonly #held = { queued: 0, early: 0, partial: 0 };
 
-  constructor(socket: WebSocket) {
+  constructor(socket: WebSocket, stream: Duplex, client: Client, watcher: Watcher) {
     this.socket = socket;
-    const noteLife = (): boolean => (this.#seenAlive = true);
-    socket.on('pong', noteLife).on('message', noteLife);
-    // ws follows every error with a close, which is what the room listens for.
-    socket.on('error', () => {});
+    this.client = client;
+    this.#watcher = watcher;
+    const read = (bytes: number): void => this.hold('partial', -Math.min(bytes, this.#held.partial));
+    // Any byte is a sign of life, since on a slow link a pong waits behind a long message.
+    stream.prependListener('data', ({ length }: Buffer) => {
+      this.#seenAlive = true;
+      this.hold('partial', length);
+    });
+    // This forgives the start of the next message, if that came in the same read of at most 64 KiB.
+    socket.on('message', () => read(Infinity));
+    for (const name of ['ping', 'pong']) socket.on(name, ({ length }: Buffer) => read(length + CONTROL_HEADER_BYTES));
+    socket.on('ping', (data) => this.#pong(data));
+    // ws follows every error with a close.
+    socket.on('error', (error: NodeJS.ErrnoException) => error.code?.startsWith('WS_') && this.#noteDrop('bad-frame'));
+    socket.on('close', () => this.#release());
   }
 
   get isOpen(): boolean {
     return this.socket.readyState === this.socket.OPEN;
   }
 
+  get heldBytes(): number {
+    return this.#isGone ? 0 : this.#held.queued + this.#held.early + this.#held.partial;
+  }
+
+  hold(kind: 'queued' | 'early' | 'partial', change: number): void {
+    this.#held[kind] += change;
+    if (!this.#isGone) this.#watcher.onHold(change);
+  }
+
   /** Sends this member what `sender` sent, and stops reading from the sender while this one lags. */
   forward(message: Buffer, sender: Member): void {
     if (!this.isOpen) return;
     const bytes = message.length + BYTES_PER_MESSAGE;
-    this.#queuedBytes += bytes;
+    const lags = (): boolean => this.#held.queued > this.client.limits.bufferedBytes;
     this.socket.send(message, () => {
-      this.#queuedBytes -= bytes;
-      if (!sender.socket.isPaused || this.#queuedBytes > HIGH_WATER_BYTES) return;
+      this.hold('queued', -bytes);
+      if (!sender.socket.isPaused || lags()) return;
       // A slow reader's pong is stuck behind the data, but it is reading.
       this.#seenAlive = true;
       sender.socket.resume();
     });
-    if (this.#queuedBytes > HIGH_WATER_BYTES) sender.socket.pause();
+    this.hold('queued', bytes);
+    if (lags()) sender.socket.pause();
   }
 
   /** Drops the socket if it has shown no life since the last beat. */
   beat(): void {
     // The pongs of a paused socket go unread, through no fault of its own.
-    const excused = this.socket.isPaused && this.#queuedBytes === 0;
-    if (!this.#seenAlive && !excused) return this.socket.terminate();
+    const excused = this.socket.isPaused && this.#held.queued === 0;
+    if (!this.#seenAlive && !excused) return this.cutOff('heartbeat');
     this.#seenAlive = excused;
     this.socket.ping();
   }
 
-  /** What is already queued goes out first. */
-  close(code: number): void {
+  /** What is already queued goes out first. A `reason` makes it a drop. */
+  close(code: number, reason?: Reason): void {
+    if (reason && this.isOpen) this.#noteDrop(reason);
     this.socket.resume();
     this.socket.close(code);
+  }
+
+  /** Frees its memory at once. */
+  cutOff(reason: Reason): void {
+    this.#noteDrop(reason);
+    this.#release();
+    this.socket.terminate();
+  }
+
+  /** One at a time, or a client that sends pings and never reads would fill the memory with the answers. */
+  #pong(data: Buffer): void {
+    if (this.#isPonging) return;
+    this.#isPonging = true;
+    this.socket.pong(data, false, () => (this.#isPonging = false));
+  }
+
+  #noteDrop(reason: Reason): void {
+    if (!this.#isDropped) this.#watcher.onDrop(reason);
+    this.#isDropped = true;
+  }
+
+  #release(): void {
+    const bytes = this.heldBytes;
+    this.#isGone = true;
+    this.#watcher.onHold(-bytes);
   }
 }

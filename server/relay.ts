@@ -1,111 +1,117 @@
-import { type IncomingMessage, type Server, createServer } from 'node:http';
-import { Server as NetServer } from 'node:net';
+import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { WebSocketServer } from 'ws';
-import { requireInteger, requireOptions } from '../ts/arguments.js';
-import { invalidInput } from '../ts/errors.js';
-import { CLOSE_GRACE_MS, MAX_FRAME_BYTES } from '../ts/transport/pipe.js';
-import { CloseCode, ROOM_PATTERN } from '../ts/transport/relay-protocol.js';
+import { requireTimeout } from '../ts/arguments.js';
+import { CLOSE_GRACE_MS } from '../ts/transport/pipe.js';
+import { ROOM_PATTERN, SERVICES, SERVICE_PATTERN } from '../ts/transport/relay-protocol.js';
 import { settlesWithin } from '../ts/waiting.js';
-import { DEFAULT_HOST, DEFAULT_PORT, listen, socketUrl } from './listen.js';
-import { Member } from './member.js';
-import { Room } from './room.js';
-
-export interface RelayOptions {
-  /** By default loopback, so that only this machine can connect. */
-  host?: string;
-  /** By default 8787. 0 picks a free port. */
-  port?: number;
-  /** An HTTP or HTTPS server to attach to, in place of `host` and `port`. It stays open when the relay closes. */
-  server?: Server;
-  /** The path under which the rooms are, such as `/relay`. By default the root. */
-  path?: string;
-  /** A socket that shows no life for a whole interval is dropped. By default 15 seconds. */
-  heartbeatMs?: number;
-}
+import { type Applicant, Gate, rejectUpgrade } from './gate.js';
+import { listen, socketUrl } from './listen.js';
+import { Monitor } from './monitor.js';
+import { type RelayOptions, readOptions } from './options.js';
+import { createOwnServer } from './own-server.js';
+import { Rooms } from './rooms.js';
 
 export interface Relay {
   /** What to give `connect` as `relay`. */
   readonly url: string;
+  /** In Prometheus's text format. */
+  metrics(): Promise<string>;
+  /** Admits nobody more, lets those who are paired finish for up to `timeoutMs`, by default 25 s, and then closes. */
+  drain(timeoutMs?: number): Promise<void>;
   /** Disconnects everyone and stops. */
   close(): Promise<void>;
 }
 
+/** @internal */
+type Receiver = (applicant: Applicant) => unknown;
+
+/** @internal What a service needs of its relay. */
+export interface Internals {
+  offers: Map<string, Receiver>;
+  monitor: Monitor;
+}
+
+/** @internal */
+export const internalsOf = new WeakMap<object, Internals>();
+
+/** Less than the 30 s for which orchestrators commonly wait before they kill a process. */
+export const DEFAULT_DRAIN_MS = 25_000;
+
 /** Starts a relay, which pairs sockets by room and forwards their ciphertext. */
 export async function createRelay(options: RelayOptions = {}): Promise<Relay> {
-  const { host, port, path, heartbeatMs, attached } = readOptions(options);
-  const server =
-    attached ??
-    createServer((_, response) =>
-      response.writeHead(426).end('This is a cutchoose relay. Connect to it with a WebSocket.\n'),
-    );
-  if (!attached) await listen(server, host, port);
+  const settings = readOptions(options);
+  const { attached, path } = settings;
+  const monitor: Monitor = new Monitor(settings.log, {
+    rooms: () => rooms.count,
+    connections: () => gate.members.size,
+    bufferedBytes: () => gate.heldBytes,
+  });
+  const [gate, rooms, offers] = [
+    new Gate(settings, monitor),
+    new Rooms(settings, monitor),
+    new Map<string, Receiver>(),
+  ];
+  const metrics = (): Promise<string> => monitor.metrics();
+  const server = attached ?? createOwnServer(settings, { metrics, isDraining: () => gate.isDraining });
+  if (!attached) await listen(server, settings.host, settings.port);
 
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
-  const rooms = new Map<string, Room>();
-  const members = new Set<Member>();
-
-  function roomCalled(name: string): Room {
-    const existing = rooms.get(name);
-    if (existing && !existing.hasEnded) return existing;
-    const room: Room = new Room(() => rooms.get(name) === room && rooms.delete(name));
-    rooms.set(name, room);
-    return room;
+  function receiverAt(url: string): Receiver | undefined {
+    const [pathname = ''] = url.split('?');
+    const place = pathname.startsWith(`${path}/`) ? pathname.slice(path.length + 1) : '';
+    if (ROOM_PATTERN.test(place)) return (applicant) => rooms.receive(place, applicant);
+    const name = place.startsWith(`${SERVICES}/`) ? place.slice(SERVICES.length + 1) : '';
+    if (SERVICE_PATTERN.test(name)) return offers.get(name) ?? ((applicant) => applicant.refuse('service-unknown'));
   }
 
   function onUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
-    const [pathname = ''] = (request.url ?? '').split('?');
-    const name = pathname.startsWith(`${path}/`) ? pathname.slice(path.length + 1) : '';
-    if (ROOM_PATTERN.test(name)) {
-      sockets.handleUpgrade(request, stream, head, (socket) => {
-        const member = new Member(socket);
-        members.add(member);
-        socket.on('close', () => members.delete(member));
-        roomCalled(name).admit(member);
-      });
-    } else if (server.listenerCount('upgrade') === 1) {
+    // Node has taken its own listener off, and a reset of a socket that nobody claims would end the process.
+    stream.on('error', () => {});
+    const { url = '' } = request;
+    const receive = receiverAt(url);
+    if (!receive) {
       // With other listeners the request may be theirs.
-      stream.on('error', () => {}).end('HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n', () => stream.destroy());
+      const isOurs = server.listenerCount('upgrade') === 1 || (path !== '' && url.startsWith(`${path}/`));
+      return isOurs ? rejectUpgrade(stream, 404) : undefined;
     }
+    const admit = async (): Promise<unknown> => {
+      const applicant = gate.screen(request, stream, head);
+      return applicant && (await receive(applicant));
+    };
+    // ws throws if another listener has upgraded the socket, which is then that one's.
+    admit().catch(() => {});
   }
 
   server.on('upgrade', onUpgrade);
-  const heartbeat = setInterval(() => members.forEach((member) => member.beat()), heartbeatMs).unref();
+  const heartbeat = setInterval(() => gate.beat(), settings.heartbeatMs).unref();
 
   async function shutDown(): Promise<void> {
     clearInterval(heartbeat);
+    await gate.close();
     server.off('upgrade', onUpgrade);
-    members.forEach((member) => member.close(CloseCode.goingAway));
-    await settlesWithin(CLOSE_GRACE_MS, new Promise((resolve) => sockets.close(resolve)));
-    members.forEach(({ socket }) => socket.terminate());
-    if (!attached) await new Promise((resolve) => server.close(resolve).closeAllConnections());
+    // A TLS handshake that has stalled is not among the connections that can be closed.
+    if (!attached)
+      await settlesWithin(CLOSE_GRACE_MS, new Promise((resolve) => server.close(resolve).closeAllConnections()));
+    monitor.note('closed');
   }
 
   // An attached server may start listening later.
   let base = attached ? undefined : socketUrl(server);
   let closing: Promise<void> | undefined;
-  return {
+  const relay: Relay = {
     get url() {
       return (base ??= socketUrl(server)) + path;
     },
+    metrics,
+    async drain(timeoutMs) {
+      const patienceMs = timeoutMs === 0 ? 0 : requireTimeout(timeoutMs, DEFAULT_DRAIN_MS);
+      if (!gate.isDraining) monitor.note('draining');
+      gate.isDraining = true;
+      rooms.dismissThoseWaiting();
+      await settlesWithin(patienceMs, gate.whenEmpty());
+      await relay.close();
+    },
     close: () => (closing ??= shutDown()),
   };
-}
-
-function readOptions(options: unknown): Required<Omit<RelayOptions, 'server'>> & { attached: Server | undefined } {
-  const given = requireOptions(options, 'createRelay', ['host', 'port', 'server', 'path', 'heartbeatMs']);
-  const { host = DEFAULT_HOST, port = DEFAULT_PORT, path = '', heartbeatMs = 15_000, server } = given;
-  if (typeof host !== 'string' || host === '') throw invalidInput('host must be a name or an IP address.');
-  if (typeof path !== 'string' || !/^(\/[\w.~-]+)*\/?$/.test(path)) throw invalidInput("path must look like '/relay'.");
-  if (server !== undefined && !(server instanceof NetServer))
-    throw invalidInput('server must be a server of node:http or node:https.');
-  if (server !== undefined && (given.host ?? given.port) !== undefined)
-    throw invalidInput('Give either `server`, or `host` and `port`.');
-  return {
-    host,
-    port: requireInteger(port, 'port', 0, 65_535),
-    path: path.replace(/\/$/, ''),
-    heartbeatMs: requireInteger(heartbeatMs, 'heartbeatMs', 1, 2 ** 31 - 1),
-    attached: server as Server | undefined,
-  };
+  internalsOf.set(relay, { offers, monitor });
+  return relay;
 }

@@ -106,6 +106,24 @@ test('it reproduces the table of triples, with every one verified', async () => 
   expect(lines.map((line) => 8 * line.paper_bytes_each)).toEqual(published);
 });
 
+test('it puts a relay and two parties under load, and samples their memory', async () => {
+  const cwd = scratch();
+  const { stdout } = await cutchoose('bench -e load --count 5 -o r.json -o r.csv', { cwd }).ended;
+  expect(stdout).toMatch(/5 rooms at once +│ relay/);
+  const { load } = readResults(readFileSync(join(cwd, 'r.json'), 'utf8')).results;
+  expect(load.map(({ name, processes }) => `${name} ${processes.length}`)).toEqual([
+    'rooms 1',
+    'stall 1',
+    'runs 3',
+    'connections 3',
+  ]);
+  for (const { memoryBytes } of load.flatMap(({ processes }) => processes))
+    expect(memoryBytes.filter((bytes) => bytes > 10e6)).toHaveLength(11);
+  expect(
+    parse(readFileSync(join(cwd, 'r.csv')), { columns: true }).filter((line) => line.memory_bytes_peak > 0),
+  ).toHaveLength(8);
+});
+
 test('a published time for triples stands only beside its own count and link', () => {
   const paper = (method, count, link) => Object.values(publishedTriples({ method, bits: 32, count, link }));
   expect(paper('gilboa', 100_000, {})).toEqual([1156, 1710, 11]);

@@ -1,7 +1,9 @@
 import { createCipheriv } from 'node:crypto';
-import { circuits, parseCircuit } from 'cutchoose';
+import { readFileSync } from 'node:fs';
+import { circuits, compileWasm, parseCircuit } from 'cutchoose';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ROOT } from './support/command.js';
 import { FIPS, SEEDED, codesOf, failure, hex } from './support/fixtures.js';
 
 test('aes128 takes and gives FIPS bytes, with at most 6,800 ANDs', async () => {
@@ -73,4 +75,33 @@ test('bad widths are refused', async () => {
     expect((await failure(circuits.add(bits))).code).toBe('INVALID_INPUT');
   const tooLarge = [circuits.add(2 ** 24 + 1), circuits.add(2 ** 32 + 8), circuits.multiply(5000)];
   expect(await codesOf(...tooLarge)).toEqual(tooLarge.map(() => 'LIMIT_EXCEEDED'));
+});
+
+/** Stored material names its circuit by id. So these are not expected values but released ones, and may never change. */
+const RELEASED_IDS = {
+  aes128: [[], '11938b70a81010ab'],
+  sharedKeyAes128: [[], '663a4448549df0f5'],
+  add: [[8], '7cd26219a78e1b42'],
+  multiply: [[8], '138385112cfc9c7c'],
+  greaterThan: [[8], 'dcc9b8b24e13b97b'],
+  sha256: [[3, 4], 'ba2e14409db60300'],
+  auction: [[3, 8], '8814618e3ff54e61'],
+  hammingDistance: [[9], 'e2cb551b6dd9f9ce'],
+  setIntersection: [[5], '4d43576ad5461358'],
+  minimum: [[3, 8], 'ceed32418104de55'],
+  levenshtein: [[3, 4], 'ef9465a927f8776e'],
+  modularExponentiation: [[8], 'a737f0595cf12d5b'],
+  listIntersection: [[5], 'a4751836c0f04a80'],
+  biometricMatching: [[3, 2], '87376a97d8c09aa5'],
+};
+
+test('the ids of the built-ins and of compiled functions are as released', async () => {
+  expect(Object.keys(RELEASED_IDS).sort()).toEqual(Object.keys(circuits).sort());
+  for (const [name, [sizes, id]] of Object.entries(RELEASED_IDS))
+    expect((await circuits[name](...sizes)).id.slice(0, 16), name).toBe(id);
+  const compiled = { arithmetic: 'dea69f98072a1e2f', control: '982a11aece57c0d8', memory: '9ad6ca4900930c5f' };
+  for (const [name, id] of Object.entries(compiled))
+    expect((await compileWasm(readFileSync(`${ROOT}/fuzz/seeds/compiler/${name}.wasm`))).id.slice(0, 16), name).toBe(
+      id,
+    );
 });

@@ -60,7 +60,7 @@ describe('circuit', () => {
 
   test('convert and eval, through a file and through a pipe', async () => {
     const cwd = scratch();
-    await finish('circuit convert multiply:8 --to old -o product.txt', { cwd });
+    await finish('circuit convert multiply:8 --format old -o product.txt', { cwd });
     expect(readFileSync(join(cwd, 'product.txt'), 'utf8').split('\n')[1]).toBe('8 8 16');
     expect((await finish('circuit eval product.txt -i in0=12 -i in1=0x0b', { cwd })).stdout).toBe('out0=132\n');
 

@@ -99,7 +99,7 @@ describe('a peer that meddles beneath the encryption', () => {
 
   test('leaves once it has seen the coin, which is flagged, unlike leaving before', async () => {
     for (const [length, afterCut] of [
-      [33, false],
+      [8 * 32 + 1, false],
       [65, true],
     ]) {
       const { wire, pair } = await tapped({ trusted: true });
@@ -149,6 +149,18 @@ describe('a peer that meddles beneath the encryption', () => {
       message: expect.stringMatching(/far more/),
     });
   });
+});
+
+test('a setting that only a later release has is a mismatch here too, and defaults are not sent', async () => {
+  const { wire, pair } = await tapped({ trusted: true });
+  const proposal = new Promise((resolve) => (wire.fromAlice = (frame) => (resolve(frame), [])));
+  const run = failure(
+    pair.alice.run({ circuit: adder, inputs: { a: 1 }, protocol: 'yao', options: { garbling: 'half-gates' } }),
+  );
+  const hers = JSON.parse(new TextDecoder().decode((await proposal).slice(0, -1)));
+  expect(hers.terms).not.toHaveProperty('garbling');
+  wire.toAlice(notice({ ...hers, terms: { ...hers.terms, novelty: 'on' } }));
+  expect((await run).message).toContain('novelty is the default here and on there');
 });
 
 test('a sender waits for a reader that has stalled', async () => {

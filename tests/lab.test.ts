@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { circuits, estimate, parseCircuit, runLocal } from 'cutchoose';
+import { circuits, defineCircuit, estimate, parseCircuit, runLocal, uint } from 'cutchoose';
 import { cheat, cheatLocally, cheats } from 'cutchoose/lab';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/command.js';
@@ -168,4 +168,18 @@ test('a builder with no input is still recovered from', async () => {
     while (trial.outcome === 'caught');
     expect(trial).toMatchObject({ outcome: 'recovered', outputs: { out0: 1n }, recoveredInputs: {} });
   }
+});
+
+test('a public input is nobody’s to recover or to cheat on', async () => {
+  const circuit = await defineCircuit({
+    inputs: { alice: { a: uint(2) }, bob: { b: uint(2) }, public: { fee: uint(2) } },
+    compute: ({ a, b, fee }) => ({ sum: a.add(b).add(fee) }),
+  });
+  const terms = { circuit, inputs: { a: 3, b: 1, fee: 2 }, protocol: 'l-2013', statisticalSecurity: 2, reveal: 'bob' };
+  const beyond = cheatLocally({ ...terms, cheats: [{ kind: 'inconsistent-input', circuits: [0], bit: 2 }] });
+  expect((await failure(beyond)).message).toContain('from 0 to 1');
+  const attempt = () => cheatLocally({ ...terms, cheats: [{ kind: 'wrong-function', circuits: [0] }] });
+  let trial;
+  while ((trial = await attempt()).outcome !== 'recovered');
+  expect(trial.recoveredInputs).toEqual({ a: 3n });
 });

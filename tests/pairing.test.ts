@@ -118,6 +118,22 @@ test('another wire version is a mismatch that names it', async () => {
   }
 });
 
+test.each([
+  [{ trusted: true }, 'fulfilled'],
+  [{ code: 'room-secret' }, 'rejected'],
+])(
+  'a greeting may go on, and pairing binds the rest: with %j, bytes added on the way are %s',
+  async (options, status) => {
+    const wire = tappedWire();
+    wire.fromAlice = (frame) => [frame.length === 29 ? Uint8Array.of(...frame, 2, 3) : frame];
+    const ends = await Promise.allSettled(
+      ['alice', 'bob'].map((party) => connect({ transport: wire[party], party, ...options })),
+    );
+    expect(ends.map((end) => end.status)).toEqual([status, status]);
+    await ends[0].value?.close();
+  },
+);
+
 test('a party with a code never falls back to a trusted link', async () => {
   const { port1, port2 } = new MessageChannel();
   const attempts = [

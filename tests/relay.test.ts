@@ -1,4 +1,4 @@
-import { on, once } from 'node:events';
+import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { circuits, connect, createCode } from 'cutchoose';
@@ -6,23 +6,9 @@ import { createRelay } from 'cutchoose/server';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { codesOf, connectBoth, failure, resultsOf, runBoth, useRelay } from './support/fixtures.js';
+import { join, ownRelay } from './support/relay.js';
 
 const relay = useRelay();
-
-async function join(url, options = {}) {
-  const socket = new WebSocket(url, options);
-  onTestFinished(() => socket.terminate());
-  const messages = on(socket, 'message');
-  const closed = new Promise((resolve) => socket.on('close', resolve));
-  await once(socket, 'open');
-  return { socket, closed, next: async () => (await messages.next()).value[0] };
-}
-
-async function ownRelay(options) {
-  const own = await createRelay(options);
-  onTestFinished(own.close);
-  return own;
-}
 
 test('it listens on loopback by default', () => {
   expect(relay.url).toMatch(/^ws:\/\/127\.0\.0\.1:\d+$/);

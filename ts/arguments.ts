@@ -34,10 +34,16 @@ export function requireInteger(value: unknown, name: string, least: number, most
   throw invalidInput(`${name} must be a whole number from ${least} ${most === Infinity ? 'up' : `to ${most}`}.`);
 }
 
-export function requireTimeout(value: unknown, fallback: number): number {
+/** If there is one. Its type is taken on trust. */
+export function requireFunction<F>(value: unknown, name: string): F | undefined {
+  if (value === undefined || typeof value === 'function') return value as F | undefined;
+  throw invalidInput(`${name} must be a function.`);
+}
+
+export function requireTimeout(value: unknown, fallback: number, name = 'timeoutMs'): number {
   if (value === undefined) return fallback;
   if (typeof value === 'number' && value > 0) return value;
-  throw invalidInput('timeoutMs must be a positive number of milliseconds, or Infinity.');
+  throw invalidInput(`${name} must be a positive number of milliseconds, or Infinity.`);
 }
 
 export function requireSignal(value: unknown): AbortSignal | undefined {

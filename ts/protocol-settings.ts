@@ -3,25 +3,38 @@ import { isRecord, requireOneOf, requireOptions } from './arguments.js';
 import { invalidInput } from './errors.js';
 import { SHARINGS, type Sharing } from './sharings.js';
 
-/** Each belongs to one protocol. */
-export interface ProtocolSettings {
-  /** For `aby`, those that it chooses from for an operation that is not pinned. By default it tries several sets. */
-  sharings?: readonly Sharing[];
-  /** For `yao`. `tables` is the older and slower scheme, with a row for each value of a gate's inputs. */
-  garbling?: 'half-gates' | 'tables';
-  /** For `lp-2007`: which of its two forms runs. By default `random-oracle`. */
-  model?: 'random-oracle' | 'standard';
-  /** For `lp-2007`: 4 circuits for each bit of statistical security, by default, or the 17 that its proof needs. */
-  bound?: 'conjectured' | 'proven';
-  /** For `minimac`: the code (256, 120), by default, or the code (255, 85). */
-  encoder?: 'matrix' | 'fft';
-  /** For `minimac`: whether a byte holds eight instances, as by default, or one. */
-  packing?: boolean;
-  /** For `minimac`: whether the gates of a level share a round, as by default. */
-  simultaneous?: boolean;
-  /** For `minimac`: whether binary data is encoded by adding rows, as by default. */
-  fastBits?: boolean;
+/** The `options` of each protocol that has any. */
+export interface SettingsByProtocol {
+  aby: {
+    /** Those that it chooses from for an operation that is not pinned. By default it tries several sets. */
+    sharings?: readonly Sharing[];
+  };
+  yao: {
+    /** `tables` is the older and slower scheme, with a row for each value of a gate's inputs. */
+    garbling?: 'half-gates' | 'tables';
+  };
+  'lp-2007': {
+    /** Which of its two forms runs. By default `random-oracle`. */
+    model?: 'random-oracle' | 'standard';
+    /** 4 circuits for each bit of statistical security, by default, or the 17 that its proof needs. */
+    bound?: 'conjectured' | 'proven';
+  };
+  minimac: {
+    /** The code (256, 120), by default, or the code (255, 85). */
+    encoder?: 'matrix' | 'fft';
+    /** Whether a byte holds eight instances, as by default, or one. */
+    packing?: boolean;
+    /** Whether the gates of a level share a round, as by default. */
+    simultaneous?: boolean;
+    /** Whether binary data is encoded by adding rows, as by default. */
+    fastBits?: boolean;
+  };
 }
+
+type By = SettingsByProtocol;
+
+/** Those of any protocol. */
+export type ProtocolSettings = By['aby'] & By['yao'] & By['lp-2007'] & By['minimac'];
 
 type Name = keyof ProtocolSettings;
 
@@ -45,11 +58,14 @@ function readSharings(given: unknown): Sharing[] {
   throw invalidInput("sharings must be an array with 'boolean' or 'yao' in it, and may have 'arithmetic' too.");
 }
 
-const SETTINGS: Record<Name, { protocol: string; read: Reader }> = {
-  sharings: { protocol: 'aby', read: readSharings },
-  garbling: { protocol: 'yao', read: choice('half-gates', 'tables') },
+/** What follows from a setting that is not at its default. */
+type Effect = 'isOnDemand' | 'isProven';
+
+const SETTINGS: Record<Name, { protocol: keyof By; read: Reader; effect?: Effect; isList?: true }> = {
+  sharings: { protocol: 'aby', read: readSharings, isList: true },
+  garbling: { protocol: 'yao', read: choice('half-gates', 'tables'), effect: 'isOnDemand' },
   model: { protocol: 'lp-2007', read: choice('random-oracle', 'standard') },
-  bound: { protocol: 'lp-2007', read: choice('conjectured', 'proven') },
+  bound: { protocol: 'lp-2007', read: choice('conjectured', 'proven'), effect: 'isProven' },
   encoder: { protocol: 'minimac', read: choice('matrix', 'fft') },
   packing: { protocol: 'minimac', read: switchedOn },
   simultaneous: { protocol: 'minimac', read: switchedOn },
@@ -73,9 +89,20 @@ export function readSettings(protocol: string, given: unknown): ProtocolSettings
   return Object.fromEntries(own.map((name) => [name, read(name)] as const).filter(([, value]) => value !== undefined));
 }
 
-/** As terms of an agreement. */
+/** `settings` are from `readSettings`. */
+export function hasEffect(settings: ProtocolSettings, effect: Effect): boolean {
+  return SETTING_NAMES.some((name) => settings[name] !== undefined && SETTINGS[name].effect === effect);
+}
+
+/** A value as a command line writes it. */
+export function settingFromText(name: Name, text: string): unknown {
+  if (SETTINGS[name].isList) return text.split(',');
+  return ['true', 'false'].includes(text) ? text === 'true' : text;
+}
+
+/** As terms of an agreement. A default is no term, so that a release with more settings still agrees with this one. */
 export function settingTerms(settings: ProtocolSettings): Record<string, string> {
   return Object.fromEntries(
-    SETTING_NAMES.map((name) => [name, String(settings[name] ?? 'unset').replaceAll(',', '-')]),
+    Object.entries(settings).map(([name, value]) => [name, String(value).replaceAll(',', '-')]),
   );
 }

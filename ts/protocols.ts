@@ -5,7 +5,7 @@ import { type Circuit, requireCircuit } from './circuit/circuit.js';
 import type { Terms } from './core/messages.js';
 import { catalogue } from './generated/catalogue.js';
 import { AUDIENCES, type Audience } from './parties.js';
-import { type ProtocolSettings, readSettings, settingTerms } from './protocol-settings.js';
+import { type SettingsByProtocol, hasEffect, readSettings, settingTerms } from './protocol-settings.js';
 import type { Sharing } from './sharings.js';
 
 export type ProtocolId = (typeof catalogue.protocols)[number]['id'];
@@ -26,20 +26,27 @@ export const protocols: readonly ProtocolInfo[] = Object.freeze(
   catalogue.protocols.map(({ engine: { preprocesses }, ...info }) => Object.freeze({ ...info, preprocesses })),
 );
 
-/** What both parties must agree on. */
-export interface ProtocolOptions<R extends Audience = Audience> {
-  /** By default `auto`: the fastest protocol with a published proof against a malicious peer. */
-  protocol?: ProtocolId | 'auto';
+interface CommonOptions<R extends Audience> {
   /** A cheat succeeds with probability at most 2 to the minus this. From 1 to 128, and by default 40. */
   statisticalSecurity?: number;
   /** Narrows who gets the outputs. It never widens the circuit's own audience. */
   reveal?: R;
-  /** Settings of the chosen protocol. */
-  options?: ProtocolSettings;
 }
 
+interface WithoutSettings {
+  /** By default `auto`: the fastest protocol with a published proof against a malicious peer. */
+  protocol?: ProtocolId | 'auto';
+  options?: Record<string, never>;
+}
+
+type WithSettings = { [P in keyof SettingsByProtocol]: { protocol: P; options?: SettingsByProtocol[P] } };
+
+/** What both parties must agree on. */
+export type ProtocolOptions<R extends Audience = Audience> = CommonOptions<R> &
+  (WithoutSettings | WithSettings[keyof WithSettings]);
+
 /** What a run's options came to. */
-export interface Parameters {
+export interface RunParameters {
   statisticalSecurity: number;
   reveal: Audience;
   /** In cut-and-choose, how many circuits a builder garbles. */
@@ -94,7 +101,7 @@ export function readChoice(given: Record<string, unknown>): Choice {
     options: readSettings(info.id, options),
     ...(engine.packsBatches && batch?.inParts),
   };
-  const isOnDemand = engine.onDemand || terms.options.garbling === 'tables';
+  const isOnDemand = engine.onDemand || hasEffect(terms.options, 'isOnDemand');
   return { circuit, batch, info, terms, isOnDemand };
 }
 
@@ -107,7 +114,6 @@ export function agreementOn({ terms, batch }: Choice): Record<string, string | n
     statisticalSecurity,
     reveal,
     ...settingTerms(options),
-    count: 'unset',
     ...batch?.agreement,
   };
 }
@@ -117,11 +123,11 @@ export interface Heading {
   /** Never `auto`, but what it stood for. */
   protocol: ProtocolId;
   proven: boolean;
-  parameters: Parameters;
+  parameters: RunParameters;
 }
 
-export function heading({ info, terms }: Choice, derived: Partial<Parameters>): Heading {
+export function heading({ info, terms }: Choice, derived: Partial<RunParameters>): Heading {
   const { statisticalSecurity, reveal } = terms;
-  const proven = info.proven || terms.options.bound === 'proven';
+  const proven = info.proven || hasEffect(terms.options, 'isProven');
   return { protocol: info.id, proven, parameters: { statisticalSecurity, reveal, ...derived } };
 }

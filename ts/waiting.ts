@@ -1,4 +1,5 @@
 // Small tools for waiting: on a queue, on a clock, on a signal.
+import { aborted } from './errors.js';
 
 /** Items in order for one reader, and then the error that ended them. */
 export class Queue<T> {
@@ -61,6 +62,14 @@ export function onAbort(signal: AbortSignal | undefined, action: (signal: AbortS
   if (signal.aborted) listener();
   else signal.addEventListener('abort', listener, { once: true });
   return () => signal.removeEventListener('abort', listener);
+}
+
+/** Like `promise`, unless the signal aborts first. */
+export function unlessAborted<T>(signal: AbortSignal | undefined, promise: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stopWatching = onAbort(signal, (signal) => reject(aborted(signal)));
+    promise.then(resolve, reject).finally(stopWatching).catch(reject);
+  });
 }
 
 /** Runs tasks one after another, in the order given, whether or not the earlier ones failed. */

@@ -11,5 +11,9 @@ export default defineConfig({
     assetsInlineLimit: 0,
     rolldownOptions: { input: ['index', 'cheat', 'compare'].map((page) => join(import.meta.dirname, `${page}.html`)) },
   },
+  // Vite copies the core's files, so the page need not carry them a second time as scripts.
+  plugins: [
+    { name: 'no-embedded-core', load: (id) => (/embedded-[\w-]+\.js$/.test(id) ? 'export default undefined' : null) },
+  ],
   worker: { format: 'es' },
 });

@@ -1,5 +1,6 @@
 // Compiled under `strict` against the packed package, and never run. It shows what TypeScript infers.
 import {
+  callService,
   type Circuit,
   array,
   bool,
@@ -20,7 +21,7 @@ import {
   zip,
 } from 'cutchoose';
 import { cheat, cheatLocally } from 'cutchoose/lab';
-import { createRelay } from 'cutchoose/server';
+import { createRelay, createService } from 'cutchoose/server';
 
 const { url: relay } = await createRelay({ port: 0 });
 const alice = await connect({ relay, code: 'room-secret', party: 'alice' });
@@ -147,3 +148,23 @@ const rows = await defineCircuit({
   compute: ({ x }) => ({ sums: x.chunks(2).map((row) => row.sum()) }),
 });
 (await rows.evaluate({ x: new Uint8Array(4) })).sums satisfies bigint[];
+
+const cipher = await circuits.aes128();
+await runLocal({ circuit: rows, inputs: { x: [] }, protocol: 'minimac', options: { encoder: 'fft' } });
+// @ts-expect-error That is an option of minimac's.
+await runLocal({ circuit: rows, inputs: { x: [] }, protocol: 'yao', options: { encoder: 'fft' } });
+// @ts-expect-error This one has none.
+await runLocal({ circuit: rows, inputs: { x: [] }, protocol: 'hke', options: { garbling: 'tables' } });
+
+const service = createService({ relay: await createRelay(), authorize: ({ token }) => !!token && { key: token } });
+await service.offer('aes', {
+  circuit: cipher,
+  inputs: ({ key }) => ({ key }),
+  onResult: ({ outputs }, caller) => [outputs.ciphertext satisfies Uint8Array, caller.key satisfies string],
+});
+// @ts-expect-error The block is the caller's.
+await service.offer('aes', { circuit: cipher, inputs: { block: '00' } });
+(await callService({ relay: '', name: 'aes', circuit: cipher, inputs: { block: '00' } })).outputs
+  .ciphertext satisfies Uint8Array;
+// @ts-expect-error The key is the service's.
+await callService({ relay: '', name: 'aes', circuit: cipher, inputs: { key: '00' } });

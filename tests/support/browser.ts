@@ -1,25 +1,57 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { chromium } from 'playwright-core';
+import sirv from 'sirv';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { CLI, start } from './command.js';
 
+/** Chromium for the whole file. It gives new profiles, and an uncaught error in any of their tabs fails the test. */
+export function useChromium() {
+  let browser;
+  beforeAll(async () => {
+    // Without the second flag Chromium hides its addresses behind mDNS names, which a container cannot resolve.
+    const args = [
+      '--disable-background-networking',
+      '--disable-features=WebRtcHideLocalIpsWithMdns',
+      '--allow-loopback-in-peer-connection',
+      '--host-resolver-rules=MAP insecure.test 127.0.0.1',
+      '--no-proxy-server',
+    ];
+    browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH, args });
+  });
+  afterAll(() => browser?.close());
+  return async (options = {}) => {
+    const context = await browser.newContext(options);
+    const errors = [];
+    context.on('weberror', (error) => errors.push(error.error()));
+    context.setDefaultTimeout(60_000);
+    onTestFinished(async () => {
+      await context.close();
+      expect(errors).toEqual([]);
+    });
+    return context;
+  };
+}
+
+/** Serves a folder until the test ends, and gives its address. */
+export async function serve(folder, headers = {}) {
+  const files = sirv(folder, { dev: true });
+  const server = createServer((request, response) => {
+    response.setHeaders(new Map(Object.entries(headers)));
+    files(request, response);
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 /** Chromium and `cutchoose demo` for the whole file. */
 export function useDemo() {
-  let browser, server;
+  let server;
   const demo = {
     url: '',
     relay: '',
-    /** A new browser profile. An uncaught error in any of its tabs fails the test. */
-    async profile(options = {}) {
-      const context = await browser.newContext(options);
-      const errors = [];
-      context.on('weberror', (error) => errors.push(error.error()));
-      context.setDefaultTimeout(60_000);
-      onTestFinished(async () => {
-        await context.close();
-        expect(errors).toEqual([]);
-      });
-      return context;
-    },
+    profile: useChromium(),
     async tab(context, url = demo.url) {
       const page = await context.newPage();
       await page.goto(url);
@@ -30,17 +62,7 @@ export function useDemo() {
   beforeAll(async () => {
     server = start(process.execPath, [CLI, 'demo', '--port', '0', '--json']);
     Object.assign(demo, JSON.parse((await server.prints('stdout', /.*\n/))[0]));
-    // Without the second flag Chromium hides its addresses behind mDNS names, which a container cannot resolve.
-    const args = [
-      '--disable-background-networking',
-      '--disable-features=WebRtcHideLocalIpsWithMdns',
-      '--allow-loopback-in-peer-connection',
-    ];
-    browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH, args });
   });
-  afterAll(async () => {
-    await browser?.close();
-    server.child.kill();
-  });
+  afterAll(() => void server.child.kill());
   return demo;
 }

@@ -102,7 +102,10 @@ export function outputsOf(circuit: Circuit, party: Party, reveal: Audience): Cir
 export function encodeInputs(circuit: Circuit, owner: Owner, values: Record<string, unknown>): Uint8Array {
   const [fields, adapter] = [ownedBy(circuit, owner), adapters.get(circuit)];
   const wires = encodeFields(fields, values);
-  return adapter ? encodeInputs(adapter.inner, owner, adapter.toInputs(decodeFields(fields, wires))) : wires;
+  if (!adapter) return wires;
+  const checked = decodeFields(fields, wires);
+  wires.fill(0);
+  return encodeInputs(adapter.inner, owner, adapter.toInputs(checked));
 }
 
 /** From the wires of the outputs that `party` learns, or of all. */

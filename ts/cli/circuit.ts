@@ -10,7 +10,7 @@ import { type ValueFlags, printOutputs, readInputs } from './values.js';
 
 interface Flags extends ValueFlags {
   bitOrder?: BitOrder;
-  to?: 'fashion' | 'old';
+  format?: 'fashion' | 'old';
   output?: string;
 }
 
@@ -33,7 +33,7 @@ export function addCircuitCommand(program: Command): void {
     .addOption(hexFlag());
   add('convert', 'write it as a Bristol file', convert)
     .addOption(
-      new Option('--to <format>', 'Bristol Fashion or old Bristol').choices(['fashion', 'old']).default('fashion'),
+      new Option('--format <format>', 'Bristol Fashion or old Bristol').choices(['fashion', 'old']).default('fashion'),
     )
     .option('-o, --output <file>', 'write to this file in place of stdout');
   addCompileCommand(parent);
@@ -80,7 +80,7 @@ async function evaluate(spec: string, flags: Flags): Promise<void> {
   printOutputs(circuit, await circuit.evaluate(await readInputs(circuit, flags)), flags);
 }
 
-async function convert(spec: string, { bitOrder, to: format, output, json }: Flags): Promise<void> {
+async function convert(spec: string, { bitOrder, format, output, json }: Flags): Promise<void> {
   const text = await (await loadCircuit(spec, bitOrder)).toBristol({ format });
   if (output !== undefined) await writeText(output, text);
   if (json) printJson(output === undefined ? { format, text } : { format, file: output });

@@ -16,7 +16,7 @@ interface Flags extends Partial<Record<Owner | 'out' | 'define' | 'include', str
   function?: string;
   reveal: Audience;
   unwind?: number;
-  to?: 'module' | 'fashion' | 'old';
+  format?: 'module' | 'fashion' | 'old';
   output?: string;
   json?: boolean;
 }
@@ -46,7 +46,7 @@ export function addCompileCommand(parent: Command): void {
     .option('-I, --include <folder>', 'for the preprocessor (repeatable)', flag.repeatable)
     .addOption(
       new Option(
-        '--to <format>',
+        '--format <format>',
         'by default a JavaScript module, or Bristol Fashion for another kind of file',
       ).choices(['module', 'fashion', 'old']),
     )
@@ -61,10 +61,12 @@ async function compile(file: string, flags: Flags): Promise<void> {
   const circuit = await compileWasm(module, options).catch(({ code, message }: CutChooseError) => {
     throw new CutChooseError(code, message.replace(ENTRY, 'The function').replace('the option unwind', '--unwind'));
   });
-  const { output, to: format = output === undefined || isModule(output) ? 'module' : 'fashion' } = flags;
+  const { output, format = output === undefined || isModule(output) ? 'module' : 'fashion' } = flags;
   const hers = circuit.inputs.filter(({ party }) => party === 'alice');
   if (format === 'fashion' && hers.length > 1)
-    throw invalidInput('Bristol Fashion gives Alice one input, and she has several. Write a module, or use --to old.');
+    throw invalidInput(
+      'Bristol Fashion gives Alice one input, and she has several. Write a module, or use --format old.',
+    );
   if (format !== 'module' && flags.reveal !== 'both')
     throw invalidInput(
       'A Bristol file cannot say who learns the outputs. Write a module, or give --reveal to the run.',

@@ -1,6 +1,7 @@
 // Flags that several commands have.
 import { InvalidArgumentError, Option } from 'commander';
-import { SETTING_NAMES } from '../protocol-settings.js';
+import { DEFAULT_HOST, DEFAULT_PORT } from '../../server/listen.js';
+import { SETTING_NAMES, settingFromText } from '../protocol-settings.js';
 
 export const PROTOCOL_FLAG = '-p, --protocol <id>';
 export const CIRCUIT_HELP = 'a built-in such as aes128 or add:32, a JavaScript module, or a circuit file (- for stdin)';
@@ -32,6 +33,12 @@ export function listOf(choices: readonly string[]): (text: string, earlier?: str
   };
 }
 
+export const hostFlag = (): Option =>
+  new Option('--host <address>', 'the address to listen on; 0.0.0.0 lets other machines in').default(DEFAULT_HOST);
+
+export const portFlag = (): Option =>
+  new Option('--port <port>', `by default ${DEFAULT_PORT}; 0 picks a free one`).argParser(wholeNumber(0, 65_535));
+
 export const jsonFlag = (): Option => new Option('--json', 'print the result, or the error, as JSON');
 
 export const securityFlag = (): Option =>
@@ -41,11 +48,10 @@ export const securityFlag = (): Option =>
   ).argParser(wholeNumber(1, 128));
 
 function addSetting(text: string, earlier: object = {}): object {
-  const [, name = '', value = ''] = /^(\w+)=(.+)$/.exec(text) ?? [];
-  if (!SETTING_NAMES.some((known) => known === name))
-    throw new InvalidArgumentError(`Give name=value, where the name is one of ${SETTING_NAMES.join(', ')}.`);
-  const scalar = ['true', 'false'].includes(value) ? value === 'true' : value;
-  return { ...earlier, [name]: name === 'sharings' ? value.split(',') : scalar };
+  const [, given, value = ''] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  const name = SETTING_NAMES.find((known) => known === given);
+  if (name) return { ...earlier, [name]: settingFromText(name, value) };
+  throw new InvalidArgumentError(`Give name=value, where the name is one of ${SETTING_NAMES.join(', ')}.`);
 }
 
 export const optionFlag = (): Option =>
@@ -72,6 +78,7 @@ export const inputFlag = (): Option =>
     'an input; name=@FILE reads it from a file, and name=@- from stdin (repeatable)',
   ).argParser(repeatable);
 
-export const inputsFileFlag = (): Option => new Option('--inputs <file>', 'a JSON object of inputs (- for stdin)');
+export const inputsFileFlag = (): Option =>
+  new Option('--inputs <file>', 'a file with a JSON object of inputs (- for stdin)');
 
 export const hexFlag = (): Option => new Option('--hex', 'print integers in hexadecimal');

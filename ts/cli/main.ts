@@ -5,17 +5,33 @@ import manifest from '../../package.json' with { type: 'json' };
 import { invalidInput, toCutChooseError } from '../errors.js';
 import { addBenchCommand } from './bench/command.js';
 import { addCircuitCommand } from './circuit.js';
+import { addDemoCommand } from './demo/command.js';
 import { addPreprocessCommand } from './preprocess.js';
+import { addRelayCommand } from './relay.js';
 import { addRunCommand } from './run.js';
-import { addServerCommands } from './servers.js';
 import { printJson } from './terminal.js';
+
+/** What follows a mistyped flag, and a stray argument, may be a secret. */
+function withoutValues(message: string): string {
+  return message
+    .replace(/(unknown option '(?:--[^=']*|-.)).*'/, "$1'")
+    .replace(/(too many arguments.*?got \d+).*/, '$1.');
+}
 
 const program = new Command('cutchoose')
   .description('Secure two-party computation: compute on private inputs, and learn only the result. Unaudited.')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.')
+  .configureOutput({ outputError: (message, write) => write(withoutValues(message)) })
   .exitOverride();
-for (const add of [addServerCommands, addRunCommand, addPreprocessCommand, addCircuitCommand, addBenchCommand])
+for (const add of [
+  addDemoCommand,
+  addRelayCommand,
+  addRunCommand,
+  addPreprocessCommand,
+  addCircuitCommand,
+  addBenchCommand,
+])
   add(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -29,7 +45,7 @@ try {
   const isUsage = thrown instanceof CommanderError;
   if (!isUsage || thrown.exitCode !== 0) {
     const { code, message, check, line, remote, afterCut } = isUsage
-      ? invalidInput(thrown.message)
+      ? invalidInput(withoutValues(thrown.message))
       : toCutChooseError(thrown);
     if (process.argv.includes('--json')) printJson({ error: { code, message, check, line, remote, afterCut } });
     if (!isUsage) console.error(`cutchoose: ${code}${check ? ` (${check})` : ''}: ${message}`);

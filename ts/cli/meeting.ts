@@ -3,15 +3,9 @@ import { type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../server/listen.js';
 import type { ControlOptions } from '../connection/request.js';
 import { type Audience, type BitOrder, type Connection, type Party, type Report } from '../index.js';
-import {
-  type ProtocolId,
-  type ProtocolOptions,
-  type ProtocolSettings,
-  connect,
-  createCode,
-  protocols,
-} from '../index.js';
+import { type ProtocolId, type ProtocolOptions, connect, createCode, protocols } from '../index.js';
 import { PARTIES, peerOf } from '../parties.js';
+import type { ProtocolSettings } from '../protocol-settings.js';
 import { textOrFile } from './files.js';
 import * as flag from './flags.js';
 import { progressDisplay } from './progress.js';
@@ -21,6 +15,7 @@ export interface MeetingFlags {
   party: Party;
   relay: string;
   code?: string;
+  token?: string;
   protocol?: ProtocolId | 'auto';
   statisticalSecurity?: number;
   reveal?: Audience;
@@ -45,6 +40,7 @@ export function addMeeting(command: Command, offered: typeof protocols): Command
         .env('CUTCHOOSE_RELAY')
         .default(`ws://localhost:${DEFAULT_PORT}`),
     )
+    .addOption(new Option('--token <token>', 'for a relay that asks for one, or @FILE').env('CUTCHOOSE_TOKEN'))
     .addOption(new Option(flag.PROTOCOL_FLAG, choice).choices(['auto', ...offered.map(({ id }) => id)]))
     .addOption(flag.securityFlag())
     .addOption(flag.revealFlag('who learns the outputs; by default both'))
@@ -58,7 +54,7 @@ export function addMeeting(command: Command, offered: typeof protocols): Command
 
 export function chosenBy(flags: MeetingFlags): ProtocolOptions & ControlOptions {
   const { protocol, statisticalSecurity, reveal, option, threads } = flags;
-  return { protocol, statisticalSecurity, reveal, threads, options: option };
+  return { protocol, statisticalSecurity, reveal, threads, options: option } as ProtocolOptions;
 }
 
 export function say({ quiet }: MeetingFlags, text: string): void {
@@ -72,10 +68,11 @@ export async function meet<T extends { report: Report }>(
 ): Promise<T> {
   const { party, relay } = flags;
   const code = flags.code === undefined ? createCode() : await textOrFile(flags.code);
+  const token = flags.token && (await textOrFile(flags.token));
   if (flags.code === undefined) console.error(`Give this code to ${peerOf(party)}, and to nobody else: ${code}`);
   say(flags, `Waiting for ${peerOf(party)}…`);
   const signal = interruption();
-  const connection = await connect({ relay, code, party, signal, timeoutMs: 1000 * flags.timeout });
+  const connection = await connect({ relay, code, token, party, signal, timeoutMs: 1000 * flags.timeout });
 
   const display = progressDisplay();
   try {

@@ -41,7 +41,7 @@ async function run(spec: string, flags: Flags): Promise<void> {
 
   const { outputs, report } = await meet(flags, (connection, controls) => connection.run({ ...options, ...controls }));
   if (report.circuits?.some(({ fate }) => fate === 'outvoted'))
-    say(flags, `${peer} sent bad circuits, which did not count. Do not let on: that may tell a bit of your input.`);
+    console.error(`${peer} sent bad circuits, which did not count. Do not let on: that may tell a bit of your input.`);
   if (Object.keys(outputs).length === 0) say(flags, `Only ${peer} learns the result.`);
   printOutputs(circuit, outputs, flags, { report });
 }

@@ -20,6 +20,11 @@ export function formatTable(head: string[], rows: string[][], textColumns = 1): 
 /** Aborts at the first Ctrl-C or `kill`, which leaves time to say goodbye. A second one ends the process at once. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
+  const names = ['SIGINT', 'SIGTERM'];
+  const abort = (): void => {
+    for (const name of names) process.off(name, abort);
+    controller.abort();
+  };
+  for (const name of names) process.on(name, abort);
   return controller.signal;
 }

@@ -1,4 +1,5 @@
 // Inputs from flags and files, and outputs as text.
+import { existsSync } from 'node:fs';
 import { isRecord } from '../arguments.js';
 import { invalidInput } from '../errors.js';
 import type { Circuit, InputValue, OutputValue, ValueType } from '../index.js';
@@ -46,6 +47,11 @@ function fromText(name: string, value: unknown, type: ValueType | undefined): un
 }
 
 async function readInputsFile(path: string): Promise<[string, unknown][]> {
+  // One letter too many, and the name is a secret value.
+  if (/[={]/.test(path) && !existsSync(path))
+    throw invalidInput(
+      '--inputs takes the name of a JSON file, or - for stdin. For one value, use --input name=value.',
+    );
   const text = await readText(path);
   try {
     const values: unknown = JSON.parse(text);

@@ -1,7 +1,7 @@
 // The handshake of one run. Each party sends one proposal or one refusal for each run number.
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { CutChooseError, type ErrorCode, malformed } from '../errors.js';
-import { WIRE_VERSION } from '../pairing/greeting.js';
+import { WIRE_VERSION } from '../wire.js';
 import type { Agreement, Proposal } from './frames.js';
 import type { Peer } from './peer.js';
 import type { Request } from './request.js';
@@ -34,7 +34,7 @@ export async function agree(peer: Peer, run: number, request: Request<unknown>):
   }
 
   const nonces = party === 'alice' ? [mine.nonce, theirs.nonce] : [theirs.nonce, mine.nonce];
-  const transcript = utf8ToBytes(JSON.stringify([WIRE_VERSION, run, ...nonces, terms]));
+  const transcript = utf8ToBytes(JSON.stringify([WIRE_VERSION, run, ...nonces, Object.entries(terms).sort()]));
   return { transcript, pulseMs: theirs.pulseMs };
 }
 
@@ -67,7 +67,7 @@ function declined(code: ErrorCode): CutChooseError {
 
 /** Different tasks have different terms, so then only the task is named. */
 function describeDifferences(mine: Agreement, theirs: Agreement): string[] {
-  const differing = Object.keys(mine).filter((term) => mine[term] !== theirs[term]);
+  const differing = Object.keys({ ...mine, ...theirs }).filter((term) => mine[term] !== theirs[term]);
   return (differing.includes('task') ? ['task'] : differing).map((term) => {
     if (term === 'public') return 'the public inputs differ';
     if (term === 'shared') return 'the shared inputs differ';
@@ -77,7 +77,11 @@ function describeDifferences(mine: Agreement, theirs: Agreement): string[] {
         : 'their materials are not twins from one preprocessing';
     if (term === 'offerer') return 'both called offer or both choose, where one must call each';
     const [here, there] = [mine, theirs].map((side) =>
-      term === 'circuit' ? `${String(side[term]).slice(0, 8)}…` : side[term],
+      term === 'circuit'
+        ? `${String(side[term]).slice(0, 8)}…`
+        : Object.hasOwn(side, term)
+          ? side[term]
+          : 'the default',
     );
     return `${term} is ${here} here and ${there} there`;
   });

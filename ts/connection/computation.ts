@@ -54,7 +54,7 @@ export function computationOf(
       await material?.claim(plan);
       return { plan, cheats };
     },
-    answer: material?.answer,
+    store: material?.store,
     settle: material?.settle,
     result({ output, snapshot, operations }, plan) {
       engine.onFinished?.(snapshot);

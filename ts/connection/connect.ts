@@ -4,6 +4,7 @@ import { CutChooseError, aborted, invalidInput, toCutChooseError } from '../erro
 import { type Code, parseCode } from '../pairing/code.js';
 import { pair } from '../pairing/pair.js';
 import { PARTIES, type Party } from '../parties.js';
+import { requireSupport, requireWebCrypto } from '../platform/support.js';
 import type { Pipe } from '../transport/pipe.js';
 import { type Transport, relayPipe, transportPipe } from '../transport/transport.js';
 import type { SocketPipe } from '../transport/websocket.js';
@@ -17,18 +18,26 @@ export type ConnectOptions<P extends Party = Party> = {
   /** Cancels the pairing. It has no effect afterwards. */
   signal?: AbortSignal;
 } & (
-  | { relay: string | URL; code: string; transport?: never; trusted?: false }
-  | { transport: Transport; code: string; relay?: never; trusted?: false }
+  | {
+      relay: string | URL;
+      code: string;
+      /** For a relay that admits only those who have one. */
+      token?: string;
+      transport?: never;
+      trusted?: false;
+    }
+  | { transport: Transport; code: string; relay?: never; token?: never; trusted?: false }
   | {
       transport: Transport;
       /** Skips pairing and encryption, for a link that is already private and authentic. */
       trusted: true;
       relay?: never;
       code?: never;
+      token?: never;
     }
 );
 
-const DEFAULT_TIMEOUT_MS = 120_000;
+export const DEFAULT_TIMEOUT_MS = 120_000;
 
 /** Resolves when the other party has arrived and both have proved that they know the code. */
 export async function connect<P extends Party>(options: ConnectOptions<P>): Promise<Connection<P>> {
@@ -36,6 +45,7 @@ export async function connect<P extends Party>(options: ConnectOptions<P>): Prom
     'relay',
     'transport',
     'code',
+    'token',
     'trusted',
     'party',
     'timeoutMs',
@@ -45,14 +55,22 @@ export async function connect<P extends Party>(options: ConnectOptions<P>): Prom
   const timeoutMs = requireTimeout(given.timeoutMs, DEFAULT_TIMEOUT_MS);
   const signal = requireSignal(given.signal);
   const code = readCode(given);
+  requireSupport();
   if (signal?.aborted) throw aborted(signal);
 
   const opening = openPipe(given, code);
   // A transport is taken over at once, so that none of its messages is missed.
-  const pipe = opening instanceof Promise ? await opening : opening;
+  return connectOver(opening instanceof Promise ? await opening : opening, { party, code, timeoutMs, signal });
+}
+
+/** Without a `code` the pipe is trusted. */
+export async function connectOver<P extends Party>(
+  pipe: Pipe | SocketPipe,
+  { party, code, timeoutMs, signal }: { party: P; code?: Code; timeoutMs: number; signal?: AbortSignal },
+): Promise<Connection<P>> {
   const cleanUps: (() => void)[] = [];
   const givingUp = new Promise<never>((_, reject) => {
-    cleanUps.push(after(timeoutMs, () => reject(timedOut(pipe, timeoutMs))));
+    cleanUps.push(after(timeoutMs, () => reject(timedOut(pipe, timeoutMs, code))));
     cleanUps.push(onAbort(signal, (signal) => reject(aborted(signal))));
   });
   corePool.warmUp();
@@ -70,24 +88,24 @@ function readCode({ code, trusted = false }: Record<string, unknown>): Code | un
   if (typeof trusted !== 'boolean' || trusted === (code !== undefined))
     throw invalidInput('Give exactly one of `code` and `trusted: true`.');
   if (trusted) return undefined;
-  if (!globalThis.crypto?.subtle) {
-    throw new CutChooseError(
-      'UNSUPPORTED',
-      'WebCrypto is missing. Browsers offer it only to pages served over https or from localhost.',
-    );
-  }
+  requireWebCrypto();
   return parseCode(code);
 }
 
-function openPipe({ relay, transport }: Record<string, unknown>, code: Code | undefined): Pipe | Promise<SocketPipe> {
+function openPipe(
+  { relay, transport, token }: Record<string, unknown>,
+  code: Code | undefined,
+): Pipe | Promise<SocketPipe> {
   if ((relay === undefined) === (transport === undefined))
     throw invalidInput('Give exactly one of `relay` and `transport`.');
+  if (relay === undefined && token !== undefined) throw invalidInput('A `token` is only for a `relay`.');
   if (relay === undefined) return transportPipe(transport);
   if (!code) throw invalidInput('A relay is never trusted. Give a `code` in place of `trusted: true`.');
-  return relayPipe(relay, code.room);
+  return relayPipe(relay, code.room, token);
 }
 
-function timedOut(pipe: Pipe | SocketPipe, timeoutMs: number): CutChooseError {
-  const message = `The other party did not arrive within ${timeoutMs / 1000} s. Check that both use the same relay and code.`;
+function timedOut(pipe: Pipe | SocketPipe, timeoutMs: number, code: Code | undefined): CutChooseError {
+  const cure = code ? 'Check that both use the same relay and code.' : 'If it is only busy, give a larger timeoutMs.';
+  const message = `The other party did not arrive within ${timeoutMs / 1000} s. ${cure}`;
   return ('unreachable' in pipe && pipe.unreachable()) || new CutChooseError('TIMEOUT', message);
 }

@@ -19,7 +19,8 @@ import { type ChooseOptions, type OfferOptions, type TransferReport, readChoose,
 import { type TripleBits, type TripleOptions, type Triples, readTriples } from './triples.js';
 
 /** `inputs` may be left out by a party that has none. */
-export type WithInputs<Inputs> = Record<never, never> extends Inputs ? { inputs?: Inputs } : { inputs: Inputs };
+export type WithInputs<Inputs, Given = Inputs> =
+  Record<never, never> extends Inputs ? { inputs?: Given } : { inputs: Given };
 
 export type RunOptions<
   I extends InputShape = InputShape,

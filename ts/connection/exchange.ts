@@ -3,10 +3,11 @@ import type { Errand, Finished, Plan, Snapshot, Start, Update } from '../core/me
 import { Crew } from '../core/crew.js';
 import type { CoreWorker } from '../core/worker.js';
 import { malformed, toCutChooseError } from '../errors.js';
+import type { Bytes } from '../wire.js';
 import type { Agreed } from './agree.js';
 import { WINDOW_FRAMES } from './frames.js';
 import type { Peer } from './peer.js';
-import type { Request } from './request.js';
+import type { Request, Store } from './request.js';
 
 /** Credit goes back in batches, well before the peer has used up its window. */
 const CREDIT_BATCH = WINDOW_FRAMES / 4;
@@ -40,11 +41,13 @@ export class Exchange {
    * very last notice, which no protocol can rule out, leaves one side with a result and the other without.
    */
   async complete(secrets: Pick<Start, 'kept' | 'cheats'>, onSnapshot: (snapshot: Snapshot) => void): Promise<Finished> {
+    const computing = this.#compute(secrets, onSnapshot);
     try {
-      const [finished] = await Promise.all([this.#compute(secrets, onSnapshot), this.#listen()]);
+      const [finished] = await Promise.all([computing, this.#listen()]);
       if (this.#incoming.read !== this.#incoming.received) throw malformed('more than the protocol has');
       return finished;
     } catch (thrown) {
+      computing.then(({ kept, output }) => [kept, output].forEach((secret) => secret.fill(0))).catch(() => {});
       this.#crew.dismiss(toCutChooseError(thrown));
       throw thrown;
     } finally {
@@ -68,7 +71,7 @@ export class Exchange {
   }
 
   async #runErrand(errand: Errand): Promise<void> {
-    const output = this.#request.answer?.(errand);
+    const output = answer(errand, this.#request.store);
     const done = output ? { output, cpuMs: 0 } : await this.#crew.run(errand);
     this.#worker.deliver({ kind: 'done', ticket: errand.ticket, ...done });
   }
@@ -114,4 +117,13 @@ export class Exchange {
     this.#cancelTimer();
     if (this.#isWaiting && !this.#peerIsDone) this.#cancelTimer = this.#peer.expectWithin(this.#request.timeoutMs);
   }
+}
+
+/** Gives nothing for an errand that is a job. */
+function answer({ name, input }: Errand, store: Store | undefined): Bytes | undefined {
+  if (name === 'give') return store?.give?.(new DataView(input.buffer).getUint32(0, true));
+  if (name !== 'take') return undefined;
+  store?.take?.(input);
+  input.fill(0);
+  return new Uint8Array();
 }

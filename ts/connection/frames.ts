@@ -1,7 +1,7 @@
 // What paired parties send each other. A frame is a protocol's data or a notice in JSON, and its last byte says which.
 import { isRecord } from '../arguments.js';
-import type { Bytes } from '../core/messages.js';
 import { ERROR_CODES, type ErrorCode, malformed } from '../errors.js';
+import { type Bytes, parseJson } from '../wire.js';
 
 /** How many frames of data a party may have sent that its peer's core has not yet read. */
 export const WINDOW_FRAMES = 32;
@@ -45,7 +45,11 @@ const FIELDS: { [N in Notice as N['kind']]: Record<Exclude<keyof N, 'kind'>, (va
     run: isCount,
     nonce: isWord,
     pulseMs: isCount,
-    terms: (terms) => isRecord(terms) && Object.values(terms).every((term) => isWord(term) || isCount(term)),
+    terms: (terms) =>
+      isRecord(terms) &&
+      Object.entries(terms)
+        .flat()
+        .every((word) => isWord(word) || isCount(word)),
   },
   decline: { run: isCount, code: isCode },
   credit: { frames: isCount },
@@ -71,14 +75,6 @@ export function decodeFrame(bytes: Bytes): Frame {
   const notice = type === NOTICE && body.length <= MAX_NOTICE_BYTES ? parseJson(body) : undefined;
   if (isNotice(notice)) return notice;
   throw malformed('a frame that cannot be read');
-}
-
-function parseJson(bytes: Bytes): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
 }
 
 function isNotice(value: unknown): value is Notice {

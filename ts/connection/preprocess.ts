@@ -8,9 +8,9 @@ import type { Plan } from '../core/messages.js';
 import { invalidInput } from '../errors.js';
 import { type Header, damaged, refuse } from '../material/format.js';
 import { type Claim, type Material, createMaterial, requireMaterial } from '../material/material.js';
-import { WIRE_VERSION } from '../pairing/greeting.js';
 import type { Party } from '../parties.js';
 import { type Choice, type ProtocolOptions, RUN_OPTIONS, agreementOn, protocols, readChoice } from '../protocols.js';
+import { WIRE_VERSION } from '../wire.js';
 import { HONEST, engineFor } from './engine.js';
 import { type Report, toReport } from './report.js';
 import { type ControlOptions, type Request, readControls } from './request.js';
@@ -43,11 +43,11 @@ export function readPreprocessing(options: unknown, party: Party, timeoutMs: num
       body = new Uint8Array(plan.materialBytes?.[party] ?? 0);
       return { plan, cheats: [] };
     },
-    answer({ name, input }) {
-      if (name !== 'take') return undefined;
-      body.set(input, filled);
-      filled += input.fill(0).length;
-      return new Uint8Array();
+    store: {
+      take(piece) {
+        body.set(piece, filled);
+        filled += piece.length;
+      },
     },
     result({ snapshot }, plan, transcript) {
       const id = bytesToHex(sha256(transcript).subarray(0, 16));
@@ -71,7 +71,7 @@ export function readPreprocessing(options: unknown, party: Party, timeoutMs: num
 }
 
 /** A run's use of its material. */
-export interface Consumption extends Required<Pick<Request<unknown>, 'answer' | 'settle'>> {
+export interface Consumption extends Required<Pick<Request<unknown>, 'store' | 'settle'>> {
   choice: Choice;
   id: string;
   /** Records it as spent. */
@@ -99,11 +99,8 @@ export function readConsumption(given: Record<string, unknown>, party: Party): C
       claimed = await claim();
       if (claimed.body.length !== plan.materialBytes?.[party]) throw damaged('it has the wrong length for its circuit');
     },
-    answer({ name, input }) {
-      if (name !== 'give' || !claimed) return undefined;
-      // Not `slice`, which on Node's buffers makes no copy.
-      return new Uint8Array(claimed.body.subarray(read, (read += new DataView(input.buffer).getUint32(0, true))));
-    },
+    // Not `slice`, which on Node's buffers makes no copy.
+    store: { give: (length) => new Uint8Array(claimed?.body.subarray(read, (read += length)) ?? []) },
     settle: (hasBegun) => (hasBegun ? claimed?.erase() : claimed?.giveBack()),
   };
 }

@@ -19,11 +19,11 @@ export interface Phase extends Costs {
 }
 
 /** The computation of the users' function, or the small one that recovers a cheating builder's input. */
-export type Stage = 'main' | 'recovery';
+export type CircuitStage = 'main' | 'recovery';
 
 export interface GarbledCircuit {
   builder: Party;
-  stage: Stage;
+  stage: CircuitStage;
   /** Counted from 0 among its builder's circuits of that stage. */
   index: number;
   /**

@@ -1,10 +1,10 @@
 // A call that takes a turn on a connection, checked and copied, so that the caller may change its objects afterwards.
 import { platform } from '#platform';
-import { requireInteger, requireSignal, requireTimeout } from '../arguments.js';
-import type { Bytes, CoreCheat, Errand, Finished, Plan } from '../core/messages.js';
+import { requireFunction, requireInteger, requireSignal, requireTimeout } from '../arguments.js';
+import type { CoreCheat, Finished, Plan } from '../core/messages.js';
 import type { CoreWorker } from '../core/worker.js';
-import { invalidInput } from '../errors.js';
 import type { Party } from '../parties.js';
+import type { Bytes } from '../wire.js';
 import type { Engine } from './engine.js';
 import type { Agreement } from './frames.js';
 import type { Progress } from './report.js';
@@ -30,6 +30,13 @@ export interface Prepared {
   cheats: CoreCheat[];
 }
 
+/** The application's data, which the core asks for and hands back a part at a time, in order. */
+export interface Store {
+  give?: (count: number) => Bytes;
+  /** The part is erased afterwards. */
+  take?: (part: Bytes) => void;
+}
+
 export interface Request<Result> extends Controls {
   party: Party;
   engine: Engine;
@@ -38,15 +45,14 @@ export interface Request<Result> extends Controls {
   /** Erased when the run ends. */
   input: Uint8Array;
   prepare(worker: CoreWorker): Promise<Prepared>;
-  /** Answers the core's calls on the application's data, and gives nothing for a job. */
-  answer?: (errand: Errand) => Bytes | undefined;
+  store?: Store;
   /** `transcript` is the same for both parties, and for no other run. */
   result(finished: Finished, plan: Plan, transcript: Uint8Array): Result;
   /** Called last, however a prepared run ends, with whether the parties agreed to begin. */
   settle?: (hasBegun: boolean) => void | Promise<void>;
 }
 
-const MAX_THREADS = 8;
+export const MAX_THREADS = 8;
 
 export const CONTROL_OPTIONS = ['onProgress', 'signal', 'timeoutMs', 'threads'];
 
@@ -56,10 +62,8 @@ export function defaultThreads(): number {
 
 export function readControls(given: Record<string, unknown>, defaultTimeoutMs: number): Controls {
   const { onProgress, threads = defaultThreads() } = given;
-  if (onProgress !== undefined && typeof onProgress !== 'function')
-    throw invalidInput('onProgress must be a function.');
   return {
-    onProgress: onProgress as Controls['onProgress'],
+    onProgress: requireFunction(onProgress, 'onProgress'),
     signal: requireSignal(given.signal),
     timeoutMs: requireTimeout(given.timeoutMs, defaultTimeoutMs),
     threads: Math.min(MAX_THREADS, requireInteger(threads, 'threads', 1)),

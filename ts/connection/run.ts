@@ -47,7 +47,9 @@ async function attempt<Result>(
     if (agreed instanceof CutChooseError) return agreed;
     hasBegun = true;
     const finished = await compute(peer, request, prepared, new Exchange(peer, worker, request, agreed, prepared.plan));
-    return request.result(finished, prepared.plan, agreed.transcript);
+    const result = request.result(finished, prepared.plan, agreed.transcript);
+    finished.output.fill(0);
+    return result;
   } finally {
     peer.onStop = undefined;
     await request.settle?.(hasBegun);

@@ -1,8 +1,9 @@
 // Calls to `offer` and `choose`: 1-out-of-2 oblivious transfer of byte strings.
 import { isBytes, requireInteger, requireOneOf, requireOptions } from '../arguments.js';
-import type { Bytes, TransferTerms } from '../core/messages.js';
+import type { TransferTerms } from '../core/messages.js';
 import { CutChooseError, invalidInput } from '../errors.js';
 import { type Party, peerOf } from '../parties.js';
+import type { Bytes } from '../wire.js';
 import type { Agreement } from './frames.js';
 import { CONTROL_OPTIONS, type ControlOptions, type Request, readControls } from './request.js';
 import { type TransferCosts, transferRequest } from './transfer-request.js';
@@ -113,7 +114,8 @@ export function readChoose(
     messages,
     report: shared.report(costs),
   });
-  return transferRequest(party, readControls(given, timeoutMs), shared, { give, take }, result);
+  const request = transferRequest(party, readControls(given, timeoutMs), shared, { give, take }, result);
+  return { ...request, settle: () => void packed.fill(0) };
 }
 
 /**

@@ -1,8 +1,8 @@
 // Calls to `makeTriples`: shares of multiplication triples modulo a power of two.
 import { requireInteger, requireOneOf, requireOptions } from '../arguments.js';
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError, invalidInput } from '../errors.js';
 import type { Party } from '../parties.js';
+import type { Bytes } from '../wire.js';
 import { ON_DEMAND } from './engine.js';
 import { type Costs, type Phase, summarise } from './report.js';
 import { CONTROL_OPTIONS, type ControlOptions, type Request, readControls } from './request.js';
@@ -78,7 +78,6 @@ export function readTriples(options: unknown, party: Party, timeoutMs: number): 
       new Uint8Array(buffer).set(batch.subarray(part * length, (part + 1) * length), filled),
     );
     filled += length;
-    batch.fill(0);
   };
 
   return {
@@ -88,11 +87,7 @@ export function readTriples(options: unknown, party: Party, timeoutMs: number): 
     agreement: { task: 'triples', ...terms },
     input: new Uint8Array(),
     prepare: async (worker) => ({ plan: await worker.request('prepareTriples', terms), cheats: [] }),
-    answer({ name, input }) {
-      if (name !== 'take') return undefined;
-      take(input);
-      return new Uint8Array();
-    },
+    store: { take },
     result: ({ snapshot }) => ({ a, b, c, report: { security: 'semi-honest', ...terms, ...summarise(snapshot) } }),
   };
 }

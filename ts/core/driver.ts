@@ -1,7 +1,8 @@
 // Steps one run inside a worker, and holds the clock that the core lacks.
 import { type Run, takeOperations } from '#core';
 import { malformed } from '../errors.js';
-import type { Bytes, Delivery, Errand, Finished, FromWorker, Snapshot } from './messages.js';
+import type { Bytes } from '../wire.js';
+import type { Delivery, Errand, Finished, FromWorker, Snapshot } from './messages.js';
 import type { Counts } from './operations.js';
 
 /** What a worker needs from its platform. */

@@ -1,15 +1,14 @@
 // What the caller's thread and a worker say to each other. Wires travel one to a byte.
 import type { CircuitStats } from '../circuit/circuit.js';
-import type { GarbledCircuit, Phase, Stage } from '../connection/report.js';
+import type { GarbledCircuit, Phase, CircuitStage } from '../connection/report.js';
 import type { TripleTerms } from '../connection/triples.js';
 import type { ErrorCode } from '../errors.js';
 import type { Audience, Party } from '../parties.js';
-import type { Parameters, ProtocolId } from '../protocols.js';
+import type { RunParameters, ProtocolId } from '../protocols.js';
 import type { ProtocolSettings } from '../protocol-settings.js';
 import type { Counts, Operation } from './operations.js';
 import type { CoreType } from '../values/core-types.js';
-
-export type Bytes = Uint8Array<ArrayBuffer>;
+import type { Bytes } from '../wire.js';
 
 export interface CircuitDescription {
   encoded: Uint8Array;
@@ -52,7 +51,7 @@ export interface TransferTerms {
 }
 
 export interface Plan {
-  parameters: Partial<Parameters>;
+  parameters: Partial<RunParameters>;
   phases: { name: string; bytesSent: Record<Party, number>; work: Record<Party, number> }[];
   exact: boolean;
   cutPhase?: string;
@@ -74,7 +73,7 @@ export interface Snapshot {
 
 export interface CoreCheat {
   kind: string;
-  circuits?: { stage: Stage; indices: number[] };
+  circuits?: { stage: CircuitStage; indices: number[] };
   bit?: number;
   gate?: number;
   rows?: number[];
@@ -166,4 +165,4 @@ export interface Failure {
 }
 
 export type FromWorker =
-  { kind: 'answer'; value: unknown; memoryBytes: number } | { kind: 'failure'; failure: Failure } | Update;
+  (({ kind: 'answer'; value: unknown } | { kind: 'failure'; failure: Failure }) & { memoryBytes: number }) | Update;

@@ -2,6 +2,7 @@
 import { platform } from '#platform';
 import { CutChooseError, toCutChooseError } from '../errors.js';
 import type { Loader } from '../platform/platform.js';
+import { BROWSERS, requireSupport, unsupported } from '../platform/support.js';
 import { serially } from '../waiting.js';
 import type { Method, Requests } from './messages.js';
 import { CoreWorker } from './worker.js';
@@ -34,6 +35,7 @@ export class Pool {
   }
 
   #start(): CoreWorker {
+    requireSupport();
     return new CoreWorker(this.#loader, () => this.#compileOnce());
   }
 
@@ -64,9 +66,8 @@ export class Pool {
     return (this.#compiled ??= this.#loader.compile().catch((cause: unknown) => {
       this.#compiled = undefined;
       if (!(cause instanceof WebAssembly.CompileError)) throw cause;
-      const cure =
-        'It needs WebAssembly SIMD (Chrome 96, Firefox 114, Safari 16.4 or later), and `wasm-unsafe-eval` under a Content-Security-Policy.';
-      throw new CutChooseError('UNSUPPORTED', `The core could not be compiled. ${cure}`, { cause });
+      const cure = `Under a Content-Security-Policy, add 'wasm-unsafe-eval' to script-src. Otherwise use ${BROWSERS}.`;
+      throw unsupported(`The core could not be compiled. ${cure}`, cause);
     }));
   }
 }

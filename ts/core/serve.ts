@@ -3,9 +3,9 @@
 import * as core from '#core';
 import { isRecord } from '../arguments.js';
 import { toCutChooseError } from '../errors.js';
+import type { Bytes } from '../wire.js';
 import { Driver, type Host } from './driver.js';
 import type {
-  Bytes,
   CircuitDescription,
   Done,
   Failure,
@@ -63,6 +63,7 @@ export function serve(host: Host): (message: ToWorker) => void {
       const start = performance.now();
       core.takeOperations();
       const output = core.runJob(name, input) as Bytes;
+      core.eraseStack();
       input.fill(0);
       return { output, cpuMs: performance.now() - start, operations: core.takeOperations() };
     },
@@ -78,6 +79,7 @@ export function serve(host: Host): (message: ToWorker) => void {
       } finally {
         driver = undefined;
         run.free();
+        core.eraseStack();
       }
     },
   };
@@ -90,11 +92,11 @@ export function serve(host: Host): (message: ToWorker) => void {
         method === 'job'
           ? [(value as Done).output.buffer]
           : method === 'run'
-            ? [(value as Finished).kept.buffer as ArrayBuffer]
+            ? ([(value as Finished).kept.buffer, (value as Finished).output.buffer] as ArrayBuffer[])
             : [];
       host.post({ kind: 'answer', value, memoryBytes: memory?.buffer.byteLength ?? 0 }, transfer);
     } catch (thrown) {
-      host.post({ kind: 'failure', failure: toFailure(thrown) }, []);
+      host.post({ kind: 'failure', failure: toFailure(thrown), memoryBytes: memory?.buffer.byteLength ?? 0 }, []);
     }
   }
 

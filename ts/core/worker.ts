@@ -75,10 +75,8 @@ export class CoreWorker {
 
   #receive(message: FromWorker): void {
     if (message.kind === 'update') return this.#pending[0]?.onUpdate?.(message);
-    if (message.kind === 'answer') {
-      this.#memoryBytes = message.memoryBytes;
-      return this.#settle()?.resolve(message.value);
-    }
+    this.#memoryBytes = message.memoryBytes;
+    if (message.kind === 'answer') return this.#settle()?.resolve(message.value);
     const error = new CutChooseError(message.failure.code, message.failure.message, message.failure);
     // After a trap the module's state is unknown, and after a limit it may have grown large.
     if (error.code === 'INVALID_INPUT' || error.code === 'INVALID_CIRCUIT') this.#settle()?.reject(error);

@@ -8,7 +8,8 @@ import type { Engine } from '../connection/engine.js';
 import { Pool } from '../core/pool.js';
 import type { Audience, Party } from '../parties.js';
 import { RUN_OPTIONS } from '../protocols.js';
-import { type Cheat, readCheats } from './cheats.js';
+import type { Cheat } from './cheats.js';
+import { readCheats } from './read-cheats.js';
 
 export interface CheatOptions {
   /** The party tries them all in one run. With none it is honest. */

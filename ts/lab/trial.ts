@@ -1,11 +1,11 @@
 // A cheater against an honest party on this machine, and what came of it.
-import { requireOneOf, requireOptions } from '../arguments.js';
-import { inputsOf, outputsOf } from '../circuit/circuit.js';
+import { requireFunction, requireOneOf, requireOptions } from '../arguments.js';
+import { outputsOf, ownedBy } from '../circuit/circuit.js';
 import type { AllInputs, InputShape, OutputShape } from '../circuit/shapes.js';
 import { readComputation } from '../connection/computation.js';
 import { type LocalOptions, mostTelling, settleLocally } from '../connection/local.js';
 import type { GarbledCircuit, Progress, Report } from '../connection/report.js';
-import { CutChooseError, invalidInput } from '../errors.js';
+import { CutChooseError } from '../errors.js';
 import { type Audience, PARTIES, type Party, peerOf, perParty } from '../parties.js';
 import { RUN_OPTIONS, readChoice } from '../protocols.js';
 import { decodeFields } from '../values/decode.js';
@@ -64,8 +64,7 @@ export async function cheatLocally<I extends InputShape, O extends OutputShape>(
   const cheater = requireOneOf(givenCheater, 'cheater', PARTIES);
   const honest = peerOf(cheater);
   const { circuit, terms } = readChoice(given);
-  if (given.onProgress !== undefined && typeof given.onProgress !== 'function')
-    throw invalidInput('onProgress must be a function.');
+  requireFunction(given.onProgress, 'onProgress');
   const clear = await circuit.evaluate((given.inputs ?? {}) as AllInputs<InputShape>);
   const due = outputsOf(circuit, honest, terms.reveal);
   const expected = Object.fromEntries(due.map(({ name }) => [name, clear[name] as OutputValue]));
@@ -79,7 +78,7 @@ export async function cheatLocally<I extends InputShape, O extends OutputShape>(
   const engines = perParty((party) => cheatingEngine(party === cheater ? cheats : []));
   engines[honest].onFinished = ({ recovery }) => {
     if (recovery?.happened && recovery.input)
-      seen.recoveredInputs = decodeFields(inputsOf(circuit, cheater), Uint8Array.from(recovery.input, Number));
+      seen.recoveredInputs = decodeFields(ownedBy(circuit, cheater), Uint8Array.from(recovery.input, Number));
   };
 
   const results = await settleLocally({ ...given, onProgress }, engines, readComputation);

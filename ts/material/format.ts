@@ -1,17 +1,17 @@
 // Material as bytes. This is a stored format: a change to it needs a new version, and old files must still open.
 //
 // It is the signature, the version and the header's length as 32-bit little-endian numbers, the header in JSON, the
-// protocol's own bytes, and the SHA-256 of all that.
+// protocol's own bytes, and the SHA-256 of all that. Every version keeps the signature, its number and the checksum.
 import { equalBytes } from '@noble/curves/utils.js';
 import { concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { isRecord } from '../arguments.js';
 import type { BatchShape } from '../circuit/batch.js';
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError } from '../errors.js';
-import { WIRE_VERSION } from '../pairing/greeting.js';
 import { AUDIENCES, type Audience, PARTIES, type Party } from '../parties.js';
+import { requireWebCrypto } from '../platform/support.js';
 import type { ProtocolSettings } from '../protocol-settings.js';
 import { type ProtocolId, protocols } from '../protocols.js';
+import { type Bytes, WIRE_VERSION, parseJson } from '../wire.js';
 
 export interface Header {
   /** It fixes the lowering and the layout of the protocol's bytes. */
@@ -52,6 +52,7 @@ export function spent(): CutChooseError {
 }
 
 async function checksum(bytes: Bytes): Promise<Bytes> {
+  requireWebCrypto();
   return new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
 }
 
@@ -77,18 +78,15 @@ export async function decodeMaterial(bytes: Bytes): Promise<{ header: Header; bo
   const numbers = new DataView(bytes.buffer, bytes.byteOffset + SIGNATURE.length);
   const [version, length] = [numbers.getUint32(0, true), numbers.getUint32(4, true)];
   const header = length <= MAX_HEADER_BYTES ? parseJson(content.subarray(HEADER_START, HEADER_START + length)) : {};
-  if (version > VERSION || (isRecord(header) && Number(header.wireVersion) > WIRE_VERSION))
+  if (version > VERSION || (isRecord(header) && isFromLater(header)))
     throw refuse('version', 'This material is from a later cutchoose. Update this one.');
   if (version !== VERSION || !isHeader(header)) throw damaged('its header cannot be read');
   return { header, body: content.subarray(HEADER_START + length) };
 }
 
-function parseJson(bytes: Bytes): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
+function isFromLater({ wireVersion, protocol }: Record<string, unknown>): boolean {
+  const isUnknown = typeof protocol === 'string' && !protocols.some(({ id }) => id === protocol);
+  return isUnknown || (typeof wireVersion === 'number' && wireVersion > WIRE_VERSION);
 }
 
 const isHex = (digits: number) => (value: unknown) =>

@@ -1,10 +1,10 @@
 // What `preprocess` gives a party, and its one use.
 import { platform } from '#platform';
 import { isBytes } from '../arguments.js';
-import type { Bytes } from '../core/messages.js';
 import { invalidInput } from '../errors.js';
 import type { Party } from '../parties.js';
 import type { ProtocolId } from '../protocols.js';
+import type { Bytes } from '../wire.js';
 import { type Header, MAX_STORED_BYTES, decodeMaterial, encodeMaterial, spent } from './format.js';
 
 /**

@@ -1,10 +1,10 @@
 // AES-256-GCM frames. Each direction has its own key, and each side counts the frames itself and uses the count as the
 // nonce, so a frame that is changed, dropped, repeated, reordered or reflected does not decrypt.
 import { platform } from '#platform';
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError } from '../errors.js';
 import type { Gcm } from '../platform/platform.js';
 import type { Pipe } from '../transport/pipe.js';
+import type { Bytes } from '../wire.js';
 
 export interface Keys {
   sending: Bytes;

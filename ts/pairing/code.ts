@@ -1,6 +1,7 @@
 // A code is a public room, which the relay sees, and a secret, which never leaves the two parties.
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { invalidInput } from '../errors.js';
+import { requireRandomness } from '../platform/support.js';
 import { ROOM_PATTERN } from '../transport/relay-protocol.js';
 
 /** Crockford's base 32, which leaves out the letters that look like digits. */
@@ -20,6 +21,7 @@ function pick(from: ArrayLike<string>, count: number): string[] {
 
 /** A new code, such as `k7m2x9qa-maple-orbit-tiger`: a room of 40 random bits and three words worth 33. */
 export function createCode(): string {
+  requireRandomness();
   return [pick(ROOM_ALPHABET, ROOM_LENGTH).join(''), ...pick(wordlist, SECRET_WORDS)].join('-');
 }
 

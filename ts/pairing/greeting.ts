@@ -4,13 +4,13 @@ import { concatBytes, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { CutChooseError, malformed } from '../errors.js';
 import { PARTIES, type Party, peerOf } from '../parties.js';
 import type { Pipe } from '../transport/pipe.js';
-
-/** It fixes every message's form, how circuits are lowered to gates, and what `auto` means. */
-export const WIRE_VERSION = 1;
+import { WIRE_VERSION } from '../wire.js';
 
 // In every version a greeting starts with these bytes and then the version.
 const MAGIC = utf8ToBytes('cutchoose');
 const NONCE_BYTES = 16;
+/** A later release may offer newer versions after its nonce. This one only binds those bytes to the key. */
+const MAX_NONCE_BYTES = 255;
 
 /** Checks that the two sides fit together, and returns a value that is fresh for both. */
 export async function greet(pipe: Pipe, party: Party, trusted: boolean): Promise<Uint8Array> {
@@ -27,7 +27,8 @@ export async function greet(pipe: Pipe, party: Party, trusted: boolean): Promise
   let theirs = read(first, party, trusted);
   if (!theirs.isReply) theirs = read(await pipe.receive(), party, trusted);
   if (!theirs.isReply) throw malformed('its greeting twice');
-  return party === 'alice' ? concatBytes(nonce, theirs.nonce) : concatBytes(theirs.nonce, nonce);
+  const [hers, his] = party === 'alice' ? [nonce, theirs.nonce] : [theirs.nonce, nonce];
+  return concatBytes(Uint8Array.of(hers.length), hers, his);
 }
 
 function read(frame: Uint8Array, party: Party, trusted: boolean): { isReply: boolean; nonce: Uint8Array } {
@@ -40,7 +41,11 @@ function read(frame: Uint8Array, party: Party, trusted: boolean): { isReply: boo
       `The wire version differs: ${WIRE_VERSION} here, ${version} at the other party. Use the same release of cutchoose on both sides.`,
     );
   }
-  if (nonce.length !== NONCE_BYTES || ![role, isTrusted, isReply].every((flag) => flag === 0 || flag === 1))
+  if (
+    nonce.length < NONCE_BYTES ||
+    nonce.length > MAX_NONCE_BYTES ||
+    ![role, isTrusted, isReply].every((flag) => flag === 0 || flag === 1)
+  )
     throw malformed('a damaged greeting');
   if (role === PARTIES.indexOf(party))
     throw mismatch(`Both parties chose the role ${party}. One of you must be ${peerOf(party)}.`);

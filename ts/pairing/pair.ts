@@ -3,14 +3,14 @@ import { equalBytes } from '@noble/curves/utils.js';
 import { hkdf } from '@noble/hashes/hkdf.js';
 import { sha512 } from '@noble/hashes/sha2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError, malformed } from '../errors.js';
 import { type Party, peerOf, perParty } from '../parties.js';
 import type { Pipe } from '../transport/pipe.js';
+import { type Bytes, WIRE_VERSION } from '../wire.js';
 import { encryptedPipe } from './cipher.js';
 import type { Code } from './code.js';
 import * as cpace from './cpace.js';
-import { WIRE_VERSION, greet } from './greeting.js';
+import { greet } from './greeting.js';
 
 /** Without a code the link is trusted, and stays as it is. */
 export async function pair(pipe: Pipe, party: Party, code: Code | undefined): Promise<Pipe> {

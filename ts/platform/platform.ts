@@ -1,6 +1,7 @@
 // All that differs between Node and browsers. The build points `#platform` at one implementation or the other.
-import type { Bytes, FromWorker, ToWorker } from '../core/messages.js';
+import type { FromWorker, ToWorker } from '../core/messages.js';
 import type { WebSocketLike } from '../transport/websocket.js';
+import type { Bytes } from '../wire.js';
 
 export interface Thread {
   post(message: ToWorker, transfer: ArrayBuffer[]): void;

@@ -97,6 +97,9 @@ export function strayValue(): Error {
 }
 
 export function apply(operation: Operation, operand: Word, bits: number): Word {
+  // The core counts bits in 32, and slices that overlap could add up to more.
+  if (bitsOf(operand) >= 2 ** 31)
+    throw limitExceeded('The values that one loop or call reads are limited to 2^31 bits in all.');
   const scope = scopeOf(operand);
   if (scope && (scope.size += 2 + operand.length) > MAX_SIZE) {
     throw limitExceeded(

@@ -1,6 +1,6 @@
-import type { Bytes } from '../core/messages.js';
 import { invalidInput, malformed } from '../errors.js';
 import { settlesWithin } from '../waiting.js';
+import type { Bytes } from '../wire.js';
 import { Reassembler, withHeader } from './framing.js';
 import { CLOSE_GRACE_MS, Inbox, type Pipe, disconnected, messageBytes } from './pipe.js';
 

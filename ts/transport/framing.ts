@@ -1,7 +1,7 @@
 // Frames over a link that may split and merge what it carries. A frame is its length, the length's complement, and its
 // bytes. Without the complement, one flipped bit could leave the receiver waiting for bytes that never come.
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError } from '../errors.js';
+import type { Bytes } from '../wire.js';
 import { type Inbox, MAX_FRAME_BYTES, frameLimit } from './pipe.js';
 
 const HEADER_BYTES = 8;

@@ -1,5 +1,5 @@
-import type { Bytes } from '../core/messages.js';
 import { type Party, peerOf, perParty } from '../parties.js';
+import type { Bytes } from '../wire.js';
 import { Inbox, type Pipe, disconnected } from './pipe.js';
 
 /** The two ends of a link within this thread. */

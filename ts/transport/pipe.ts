@@ -1,7 +1,7 @@
 // What every transport is turned into.
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError, malformed } from '../errors.js';
 import { Queue } from '../waiting.js';
+import type { Bytes } from '../wire.js';
 
 /** Ordered frames, both ways. */
 export interface Pipe {

@@ -1,4 +1,4 @@
-import type { Bytes } from '../core/messages.js';
+import type { Bytes } from '../wire.js';
 import { Inbox, type Pipe, disconnected, pushMessage } from './pipe.js';
 
 /** A browser's MessagePort, or one of `node:worker_threads`. */

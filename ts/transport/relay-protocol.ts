@@ -1,7 +1,12 @@
-// All that a client and the relay share. The room is the last segment of the URL's path. Every message is forwarded
-// as it is, so the relay speaks only through the codes with which it closes a socket.
+// All that a client and the relay share. The room is the last segment of the URL's path, and a token is in its query.
+// Every message is forwarded as it is, so the relay speaks only through the codes with which it closes a socket. It
+// refuses that way too, since a browser does not tell a page why a handshake failed.
 
 export const ROOM_PATTERN = /^[a-z\d_]{1,64}$/;
+
+/** A service's computations are under this segment of the path. */
+export const SERVICES = 'services';
+export const SERVICE_PATTERN = /^[\w-]{1,64}$/;
 
 export const CloseCode = {
   goingAway: 1001,
@@ -11,3 +16,33 @@ export const CloseCode = {
   roomFull: 4001,
   peerLeft: 4002,
 } as const;
+
+/** The tens of a refusal's code give its kind, so that this release can also read those that a later one adds. */
+export const REFUSAL_KINDS = {
+  470: 'RELAY_UNREACHABLE',
+  471: 'INVALID_INPUT',
+  472: 'LIMIT_EXCEEDED',
+  473: 'DISCONNECTED',
+  474: 'TIMEOUT',
+} as const;
+
+/** Each name is the `check` of the client's error, and the `reason` in the relay's log and metrics. */
+export const REFUSALS = {
+  'relay-failed': 4700,
+  'service-failed': 4701,
+  'relay-origin': 4710,
+  'relay-token': 4711,
+  'service-unknown': 4712,
+  'service-refused': 4713,
+  'relay-rooms': 4720,
+  'relay-connections': 4721,
+  'relay-address-rooms': 4722,
+  'relay-address-connections': 4723,
+  'relay-address-joins': 4724,
+  'service-busy': 4725,
+  'relay-buffer': 4730,
+  'relay-idle': 4731,
+  'service-deadline': 4740,
+} as const;
+
+export type Refusal = keyof typeof REFUSALS;

@@ -1,7 +1,7 @@
 import { isBytes } from '../arguments.js';
-import type { Bytes } from '../core/messages.js';
 import { invalidInput } from '../errors.js';
 import { settlesWithin } from '../waiting.js';
+import type { Bytes } from '../wire.js';
 import { Reassembler, withHeader } from './framing.js';
 import { CLOSE_GRACE_MS, Inbox, type Pipe, disconnected } from './pipe.js';
 

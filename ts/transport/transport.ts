@@ -31,24 +31,27 @@ export function transportPipe(transport: unknown): Pipe | SocketPipe {
   );
 }
 
-export async function relayPipe(relay: unknown, room: string): Promise<SocketPipe> {
+/** `place` is a room, or the path of a service's computation. */
+export async function relayPipe(relay: unknown, place: string, token: unknown): Promise<SocketPipe> {
   const url = relayUrl(relay);
+  if (token !== undefined && typeof token !== 'string') throw invalidInput('token must be a string.');
+  if (token) url.searchParams.set('token', token);
   // Credentials and a query, which may hold a token, stay out of error messages.
   const address = url.origin + url.pathname.replace(/\/+$/, '');
-  url.pathname = url.pathname.replace(/\/*$/, `/${room}`);
+  url.pathname = url.pathname.replace(/\/*$/, `/${place}`);
   const open = await platform.socketOpener();
   try {
     return socketPipe(open(url.href), address);
-  } catch (cause) {
+  } catch {
+    // Without the cause, which may quote the whole URL.
     throw new CutChooseError(
       'RELAY_UNREACHABLE',
-      `${address} cannot be opened from here. A page served over https needs a wss:// relay.`,
-      { cause },
+      `${address} cannot be opened from here. A page served over https needs a wss:// relay, and a Content-Security-Policy must have it in connect-src.`,
     );
   }
 }
 
-function relayUrl(relay: unknown): URL {
+export function relayUrl(relay: unknown): URL {
   const text = typeof relay === 'string' || relay instanceof URL ? relay.toString().trim() : '';
   try {
     const url = new URL(text.replace(/^http/i, 'ws').replace(/#.*/, ''));

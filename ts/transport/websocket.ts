@@ -1,7 +1,8 @@
-import type { Bytes } from '../core/messages.js';
 import { CutChooseError } from '../errors.js';
 import { after, settlesWithin } from '../waiting.js';
-import { CLOSE_GRACE_MS, Inbox, type Pipe, disconnected, frameLimit, pushMessage } from './pipe.js';
+import type { Bytes } from '../wire.js';
+import { closeError } from './close-errors.js';
+import { CLOSE_GRACE_MS, Inbox, type Pipe, disconnected, pushMessage } from './pipe.js';
 import { CloseCode } from './relay-protocol.js';
 
 /** A browser's WebSocket, or one of the `ws` package. */
@@ -36,7 +37,7 @@ export function socketPipe(socket: WebSocketLike, address: string): SocketPipe {
     unsent &&
     new CutChooseError(
       'RELAY_UNREACHABLE',
-      `No relay answers at ${address}. Check the address, and that the relay is running.`,
+      `No relay answers at ${address}${cause instanceof Error && cause.message ? ` (${cause.message})` : ''}. Check the address, and that the relay is running.`,
       { cause },
     );
   const end = (code?: number): void => inbox.end(unreachable() ?? closeError(code, cause));
@@ -77,17 +78,4 @@ export function socketPipe(socket: WebSocketLike, address: string): SocketPipe {
       if (!(await settlesWithin(CLOSE_GRACE_MS, closed))) socket.terminate?.();
     },
   };
-}
-
-function closeError(code: number | undefined, cause: unknown): CutChooseError {
-  switch (code) {
-    case CloseCode.roomFull:
-      return new CutChooseError('ROOM_FULL', 'Two parties are already using this code. Create a new code.');
-    case CloseCode.peerLeft:
-      return new CutChooseError('DISCONNECTED', 'The other party left. Connect again to start over.');
-    case CloseCode.tooBig:
-      return frameLimit();
-    default:
-      return disconnected(cause);
-  }
 }

@@ -4,11 +4,13 @@ import { PAPERS_COUNT } from '../../../results/ot-paper.js';
 import { REPORTS_COUNT, TRIPLE_WIDTHS } from '../../../results/practice-report.js';
 import { thesisAudience } from '../../../results/thesis.js';
 import { invalidInput } from '../../errors.js';
-import { type Audience, type ProtocolSettings, estimate, protocols } from '../../index.js';
-import { readSettings, settingsOf } from '../../protocol-settings.js';
+import { type Audience, estimate, protocols } from '../../index.js';
+import { type ProtocolSettings, readSettings, settingsOf } from '../../protocol-settings.js';
 import { EMP, loadEmp } from './emp.js';
 import { EXPERIMENTS, type Experiment, type ExperimentName } from './experiments.js';
+import { LOADS } from './loads.js';
 import type { Case } from './measure.js';
+import type { LoadCase } from './measure-load.js';
 import type { TransferCase } from './measure-transfers.js';
 import type { TripleCase } from './measure-triples.js';
 import { FAIR_THREADS } from './rig.js';
@@ -134,7 +136,13 @@ function tripleCases(experiment: Experiment, flags: CaseFlags): TripleCase[] {
 export async function planCases(
   specs: string[],
   flags: CaseFlags,
-): Promise<{ circuits: Case[]; transfers: TransferCase[]; triples: TripleCase[]; measuresStart: boolean }> {
+): Promise<{
+  circuits: Case[];
+  transfers: TransferCase[];
+  triples: TripleCase[];
+  loads: LoadCase[];
+  measuresStart: boolean;
+}> {
   if (specs.includes('-'))
     throw invalidInput('Each party reads the circuit for itself, so give a file in place of stdin.');
   const asked = flags.experiment ?? (specs.length > 0 ? [] : ['thesis']);
@@ -151,8 +159,11 @@ export async function planCases(
   return {
     circuits: distinct(circuits, (one) => [
       ...[one.spec, one.protocol.id, one.options, one.statisticalSecurity, one.instances],
-      ...[one.preprocesses, one.link, one.connection, one.threads],
+      ...[one.preprocesses, one.link, one.connection, one.threads, one.reveal, one.countsFlights],
     ]),
+    loads: experiments.flatMap(({ loads = [] }) =>
+      loads.map((name) => ({ name, count: flags.count ?? LOADS[name].usual })),
+    ),
     measuresStart: experiments.some(({ measuresStart }) => measuresStart),
     transfers: distinct(
       experiments.flatMap((experiment) => transferCases(experiment, flags)),

@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import type { Command } from 'commander';
 import { type CaseResult, type Results, stamp } from '../../../results/format.js';
+import { describeLoad } from '../../../results/load-table.js';
 import { describeLink, describeOptions } from '../../../results/words.js';
 import * as flag from '../flags.js';
 import { printJson } from '../terminal.js';
@@ -9,6 +10,7 @@ import { type CaseFlags, IDS, NAMES, planCases } from './cases.js';
 import { launchChromium } from './chromium.js';
 import { EMP } from './emp.js';
 import { measure } from './measure.js';
+import { measureLoad } from './measure-load.js';
 import { measureTransfers } from './measure-transfers.js';
 import { measureTriples } from './measure-triples.js';
 import { prepareOutput } from './output.js';
@@ -53,7 +55,7 @@ export function addBenchCommand(program: Command): void {
     .option('--chromium <path>', 'also measure each circuit between two tabs of this browser')
     .option(
       '--count <count>',
-      'of extended transfers, by default ten million; or of triples, by default 100,000 or fewer',
+      'of extended transfers, by default ten million; of triples, by default 100,000 or fewer; or of each load',
       flag.wholeNumber(1, 2 ** 40),
     )
     .option('-o, --output <file>', 'also write a .json, .csv or .html report (repeatable)', flag.repeatable)
@@ -64,7 +66,7 @@ export function addBenchCommand(program: Command): void {
 async function bench(specs: string[], flags: Flags): Promise<void> {
   const writers = await Promise.all((flags.output ?? []).map(prepareOutput));
   if (flags.chromium !== undefined) await (await launchChromium(flags.chromium)).close();
-  const { circuits, transfers, triples, measuresStart } = await planCases(specs, flags);
+  const { circuits, transfers, triples, loads, measuresStart } = await planCases(specs, flags);
   const machine = {
     cpu: cpus()[0]?.model.trim(),
     cores: availableParallelism(),
@@ -72,7 +74,7 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
   };
   const results: Results = stamp(machine, []);
 
-  const steps = circuits.length + transfers.length + triples.length + Number(measuresStart);
+  const steps = circuits.length + transfers.length + triples.length + loads.length + Number(measuresStart);
   let begun = 0;
 
   async function step(what: (string | false)[], task: () => Promise<unknown>): Promise<void> {
@@ -115,6 +117,8 @@ async function bench(specs: string[], flags: Flags): Promise<void> {
     const what = [`${setting.count} ${setting.bits}-bit triples by ${setting.method}`, describeLink(setting.link)];
     await step(what, async () => (results.triples ??= []).push(await measureTriples(setting)));
   }
+  for (const setting of loads)
+    await step([describeLoad(setting)], async () => (results.load ??= []).push(await measureLoad(setting)));
   if (measuresStart)
     await step(['the start of a process'], async () => (results.startMs = await measureStart(flags.runs)));
   if (flags.json) printJson(results);

@@ -1,4 +1,4 @@
-// The benchmark as CSV: one line for each row of each party's table, and one for each kind of transfer or triple.
+// The benchmark as CSV: one line for each row of each party's table, and one for each other measurement.
 import { stringify } from 'csv-stringify/sync';
 import type { Results, Spread } from '../../../results/format.js';
 import { publishedMs } from '../../../results/ot-paper.js';
@@ -6,15 +6,25 @@ import { publishedFor } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedTriples } from '../../../results/practice-report.js';
 import { publishedRows } from '../../../results/thesis.js';
-import { describeOptions } from '../../../results/words.js';
 import { PARTIES } from '../../parties.js';
+
+const SPREADS = ['cpu_ms', 'wall_ms', 'bytes_sent', 'bytes_received'].flatMap((figure) =>
+  ['median', 'mean', 'min', 'max'].map((part) => `${figure}_${part}`),
+);
+
+/** Every file has them all. Programs may read them by position, so a new one goes last. */
+const COLUMNS = `version circuit and_gates alice_bits bob_bits protocol options instances statistical_security reveal
+  latency_ms megabits_per_second connection threads browser flights floor_ms runs party kind phase ${SPREADS.join(' ')}
+  rounds setup_wall_ms online_wall_ms paper_wall_ms thesis_cpu_ms thesis_wall_ms thesis_bytes_sent thesis_bytes_received
+  form count bytes_both_ways bits paper_microseconds_each paper_bytes_each
+  memory_bytes_first memory_bytes_last memory_bytes_peak`.split(/\s+/);
 
 function columns(figure: string, { median, mean, min, max }: Spread): Record<string, number> {
   const entries = Object.entries({ median, mean, min, max });
   return Object.fromEntries(entries.map(([name, value]) => [`${figure}_${name}`, Number(value.toFixed(2))]));
 }
 
-export function toCsv({ version, cases, transfers, triples = [] }: Results): string {
+export function toCsv({ version, cases, transfers, triples = [], load = [] }: Results): string {
   const lines = cases.flatMap((result) =>
     PARTIES.flatMap((party) =>
       rowsOf(result.parties[party]).map((row) => {
@@ -26,7 +36,9 @@ export function toCsv({ version, cases, transfers, triples = [] }: Results): str
           alice_bits: result.inputBits.alice,
           bob_bits: result.inputBits.bob,
           protocol: result.protocol,
-          options: describeOptions({ options: result.options }).join(' '),
+          options: Object.entries(result.options ?? {})
+            .map(([name, value]) => `${name}=${String(value)}`)
+            .join(' '),
           instances: result.instances,
           statistical_security: result.parameters.statisticalSecurity,
           reveal: result.parameters.reveal,
@@ -90,11 +102,16 @@ export function toCsv({ version, cases, transfers, triples = [] }: Results): str
       paper_bytes_each: paper.bytesEach,
     };
   });
-  const all = [...lines, ...transferLines, ...tripleLines];
+  const loadLines = load.flatMap(({ name, count, wallMs, processes }) =>
+    processes.map(({ name: party, memoryBytes, peakMemoryBytes }) => ({
+      ...{ version, party, count, kind: 'load', phase: name },
+      wall_ms_median: Number(wallMs.toFixed(2)),
+      memory_bytes_first: memoryBytes[0],
+      memory_bytes_last: memoryBytes.at(-1),
+      memory_bytes_peak: peakMemoryBytes,
+    })),
+  );
   // A file's name may begin like a spreadsheet's formula.
-  return stringify(all, {
-    header: true,
-    columns: [...new Set(all.flatMap((line) => Object.keys(line)))],
-    escape_formulas: true,
-  });
+  const options = { header: true, columns: COLUMNS, escape_formulas: true };
+  return stringify([...lines, ...transferLines, ...tripleLines, ...loadLines], options);
 }

@@ -1,12 +1,13 @@
 // Named sets of cases.
-import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
 import { APPLICATION_MS, WIFI } from '../../../results/ot-paper.js';
 import { WAN } from '../../../results/practice-report.js';
 import { BATCH_FIGURES, TABLE_GARBLING_MS } from '../../../results/step-table.js';
 import { THESIS_CIRCUITS } from '../../../results/thesis.js';
+import { defaultThreads } from '../../connection/request.js';
 import type { Sharing } from '../../sharings.js';
 import { EMP } from './emp.js';
+import type { LoadName } from './loads.js';
 import type { Case } from './measure.js';
 import type { TransferCase } from './measure-transfers.js';
 import type { TripleCase } from './measure-triples.js';
@@ -24,6 +25,7 @@ export interface Experiment extends Partial<
   transfers?: (Pick<TransferCase, 'method' | 'form'> & Partial<Pick<TransferCase, 'count' | 'threads'>>)[];
   /** Each is measured at every width. */
   triples?: (Pick<TripleCase, 'method'> & Partial<Pick<TripleCase, 'count'>>)[];
+  loads?: LoadName[];
   link?: Link;
 }
 
@@ -128,8 +130,9 @@ export const EXPERIMENTS = {
     preprocesses: true,
   })),
 
+  load: { loads: ['rooms', 'stall', 'runs', 'connections'] },
   speed: { specs: ['bristol:aes128'], protocols: [EMP.id, 'all'], measuresStart: true },
-  threads: { specs: ['aes128'], protocols: ['lp-2010', 'l-2013', 'l-hke'], threads: [1, availableParallelism()] },
+  threads: { specs: ['aes128'], protocols: ['lp-2010', 'l-2013', 'l-hke'], threads: [1, defaultThreads()] },
   // Ten times the gates, and then ten times the inputs.
   scaling: { specs: ['multiply:64', 'multiply:202', 'dot:50x50', 'dot:500x500'] },
   'long-circuit': { specs: ['multiply:708'], protocols: ['yao', 'wrk-2017', 'tinyot'] },

@@ -5,7 +5,7 @@ import type { CaseResult } from '../../../results/format.js';
 import { type Subject, summarise } from '../../../results/summarise.js';
 import { describeLink } from '../../../results/words.js';
 import { inputsOf, outputsOf } from '../../circuit/circuit.js';
-import type { Audience, OutputValue, Party, ProtocolId } from '../../index.js';
+import type { Audience, OutputValue, Party, ProtocolOptions } from '../../index.js';
 import { PARTIES, perParty } from '../../parties.js';
 import { randomValues } from '../random-values.js';
 import type { Chromium } from './chromium.js';
@@ -86,7 +86,10 @@ async function runOnce(rig: Rig, setting: Case): Promise<Record<Party, Played>> 
   const column = (name: string): OutputValue[] => drawn.map((values) => values[name] as OutputValue);
   const single = (party: Party): Values => inputs(party, (name) => column(name)[0] as OutputValue);
 
-  const terms = { protocol: protocol.id as ProtocolId, statisticalSecurity, reveal, threads, options: setting.options };
+  const terms = {
+    ...({ protocol: protocol.id, statisticalSecurity, reveal, options: setting.options } as ProtocolOptions),
+    threads,
+  };
   const setups = setting.preprocesses
     ? await rig.both('preprocess', () => ({ ...terms, count: instances }))
     : undefined;

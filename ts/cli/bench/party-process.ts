@@ -34,6 +34,7 @@ export interface Orders {
   timeOperation: [Operation, number];
   timeCipher: [undefined, number];
   timeSocket: [{ url: string; party: Party }, number];
+  memory: [undefined, { now: number; peak: number }];
   /** Answered once the process has nothing to do. */
   idle: [undefined, void];
 }

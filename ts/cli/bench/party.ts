@@ -17,11 +17,13 @@ let connection: Connection | undefined;
 let material: Material | undefined;
 let runEmp: Awaited<ReturnType<typeof joinAsEmp>>;
 
+/** That of the whole process so far, workers and Node itself included. */
+const peakMemoryBytes = (): number => 1024 * process.resourceUsage().maxRSS;
+
 async function timed<T>(task: () => Promise<T>): Promise<T & Timing> {
   const start = performance.now();
   const result = await task();
-  // The memory is that of the whole process so far, workers and Node itself included.
-  return { ...result, elapsedMs: performance.now() - start, peakMemoryBytes: 1024 * process.resourceUsage().maxRSS };
+  return { ...result, elapsedMs: performance.now() - start, peakMemoryBytes: peakMemoryBytes() };
 }
 
 async function play(run: () => Promise<Outcome>): Promise<Played> {
@@ -55,6 +57,7 @@ const handlers: { [Name in keyof Orders]: (argument: Orders[Name][0]) => Promise
   timeOperation: (operation) => askCore('timeOperation', operation),
   timeCipher,
   timeSocket,
+  memory: () => Promise.resolve({ now: process.memoryUsage.rss(), peak: peakMemoryBytes() }),
   async idle() {
     for (let busyMs = Infinity; busyMs > IDLE.belowCpu * IDLE.forMs;) busyMs = await cpuMsOf(() => sleep(IDLE.forMs));
   },

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import type { Link } from '../../../results/format.js';
 import { describeLink } from '../../../results/words.js';
 import { createRelay } from '../../../server/index.js';
+import { MAX_THREADS } from '../../connection/request.js';
 import { CutChooseError } from '../../errors.js';
 import { type Party, createCode } from '../../index.js';
 import { PARTIES } from '../../parties.js';
@@ -14,7 +15,7 @@ import { type Policy, slowLink, startProxy } from './proxy.js';
 const HEARTBEAT_MS = 3_600_000;
 
 /** The two parties share this machine. */
-export const FAIR_THREADS = Math.ceil(availableParallelism() / 2);
+export const FAIR_THREADS = Math.min(MAX_THREADS, Math.ceil(availableParallelism() / 2));
 
 /** The relay's address for each party. */
 export type Route = Record<Party, string>;
@@ -32,7 +33,7 @@ export interface Rig {
 
 export async function withRig<T>(task: (rig: Rig) => Promise<T>, chromium?: Chromium): Promise<T> {
   const start = async (): Promise<Player> => chromium?.openTab() ?? new PartyProcess();
-  const relay = await createRelay({ port: 0, heartbeatMs: HEARTBEAT_MS });
+  const relay = await createRelay({ port: 0, heartbeatMs: HEARTBEAT_MS, limits: { idleMs: Infinity } });
   const [processes, stopped] = [{ alice: await start(), bob: await start() }, new AbortController()];
   const rig: Rig = {
     direct: { alice: relay.url, bob: relay.url },

@@ -1,11 +1,8 @@
 // The benchmark as text, in the layout of the tables in Tutte's thesis (2015), with its figures alongside.
 import type { CaseResult, Floor, Results, Spread } from '../../../results/format.js';
-import { STEP_HEAD, STEP_NOTE, stepRows } from '../../../results/step-table.js';
-import { PAPER_HEAD, PAPER_NOTE, paperRows } from '../../../results/paper-table.js';
 import { rowsOf } from '../../../results/phases.js';
+import { tablesOf } from '../../../results/tables.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
-import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from '../../../results/transfer-table.js';
-import { TRIPLE_HEAD, TRIPLE_NOTE, tripleRow } from '../../../results/triple-table.js';
 import { describeLink, describeMachine, describeOptions, describeProtocol } from '../../../results/words.js';
 import { PARTIES } from '../../parties.js';
 import { formatCount, formatTable } from '../terminal.js';
@@ -119,13 +116,11 @@ function summariseCases(cases: CaseResult[]): string {
   return `${method}\n${table([...ours, 'Speed to emp-wasm', 'Thesis (ms)', 'Thesis MB'], rows, 3)}`;
 }
 
-export function formatSummary({ machine, cases, transfers, triples = [], startMs }: Results): string {
+export function formatSummary(results: Results): string {
+  const { machine, cases, startMs } = results;
   return [
     cases.length > 0 && summariseCases(cases),
-    paperRows(cases).length > 0 && `${PAPER_NOTE}\n${table(PAPER_HEAD, paperRows(cases), 4)}`,
-    stepRows(cases).length > 0 && `${STEP_NOTE}\n${table(STEP_HEAD, stepRows(cases), 3)}`,
-    transfers.length > 0 && `${TRANSFER_NOTE}\n${table(TRANSFER_HEAD, transfers.map(transferRow), 3)}`,
-    triples.length > 0 && `${TRIPLE_NOTE}\n${table(TRIPLE_HEAD, triples.map(tripleRow), 2)}`,
+    ...tablesOf(results).map(({ note, head, rows, textColumns }) => `${note}\n${table(head, rows, textColumns)}`),
     startMs && `From import to a first result: ${formatCount(startMs.median)} ms (${range(startMs)})`,
     `On ${describeMachine(machine)}`,
   ]

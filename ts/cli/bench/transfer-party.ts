@@ -5,9 +5,11 @@
 import { type Cipher, createCipheriv, randomBytes } from 'node:crypto';
 import { submit } from '../../connection/connection.js';
 import { readControls } from '../../connection/request.js';
-import { type Store, type TransferCosts, transferRequest } from '../../connection/transfer-request.js';
-import type { Bytes, TransferTerms } from '../../core/messages.js';
+import type { Store } from '../../connection/request.js';
+import { type TransferCosts, transferRequest } from '../../connection/transfer-request.js';
+import type { TransferTerms } from '../../core/messages.js';
 import type { Connection } from '../../index.js';
+import type { Bytes } from '../../wire.js';
 
 export const MESSAGE_BYTES = 16;
 const WORDS = MESSAGE_BYTES / 4;

@@ -20,7 +20,7 @@ export async function startDemo(host: string, port: number | undefined): Promise
   await listen(server, host, port ?? DEFAULT_PORT).catch((error: Error) =>
     port === undefined ? listen(server, host, 0) : Promise.reject(error),
   );
-  const relay = await createRelay({ server });
+  const relay = await createRelay({ server, path: '/' });
 
   // The URL is relative to the bundle in dist/node. With `dev`, files are looked up as asked for, so a rebuild shows.
   const page = sirv(fileURLToPath(new URL('../web', import.meta.url)), { dev: true, etag: true });

@@ -1,5 +1,5 @@
-import type { Bytes } from '../../core/messages.js';
 import type { Gcm } from '../platform.js';
+import type { Bytes } from '../../wire.js';
 
 export async function gcm(bytes: Bytes, usage: 'encrypt' | 'decrypt'): Promise<Gcm> {
   const key = await crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, [usage]);

@@ -5,14 +5,16 @@ import { store } from './store.js';
 
 // The URLs are relative to the bundle in dist/browser.
 export const platform: Platform = {
-  core: createLoader(
-    () => fetch(new URL('../cutchoose.wasm', import.meta.url)),
-    () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
-  ),
-  onDemand: createLoader(
-    () => fetch(new URL('../cutchoose-on-demand.wasm', import.meta.url)),
-    () => new Worker(new URL('./on-demand-worker.js', import.meta.url), { type: 'module' }),
-  ),
+  core: createLoader({
+    module: () => new URL('../cutchoose.wasm', import.meta.url),
+    startWorker: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+    embedded: () => import('./embedded-main.js'),
+  }),
+  onDemand: createLoader({
+    module: () => new URL('../cutchoose-on-demand.wasm', import.meta.url),
+    startWorker: () => new Worker(new URL('./on-demand-worker.js', import.meta.url), { type: 'module' }),
+    embedded: () => import('./embedded-on-demand.js'),
+  }),
   store,
   cores: () => navigator.hardwareConcurrency || 1,
   gcm,

@@ -1,7 +1,7 @@
 // Saved material, and the record of spent material, in the origin's IndexedDB.
-import type { Bytes } from '../../core/messages.js';
 import { CutChooseError, invalidInput } from '../../errors.js';
 import type { Store } from '../platform.js';
+import type { Bytes } from '../../wire.js';
 
 const [DATABASE, VERSION] = ['cutchoose', 1];
 const TABLES = ['spent', 'material'] as const;

@@ -1,7 +1,7 @@
 // Node's WebCrypto copies each frame and takes it to another thread and back, which takes longer than the cipher does.
 import { createCipheriv, createDecipheriv, createSecretKey } from 'node:crypto';
-import type { Bytes } from '../../core/messages.js';
 import type { Gcm } from '../platform.js';
+import type { Bytes } from '../../wire.js';
 
 const TAG_BYTES = 16;
 

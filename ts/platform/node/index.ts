@@ -7,10 +7,13 @@ import { store } from './store.js';
 
 // The URLs are relative to the bundle in dist/node.
 export const platform: Platform = {
-  core: createLoader(new URL('../cutchoose.wasm', import.meta.url), new URL('./worker.cjs', import.meta.url)),
+  core: createLoader(
+    () => new URL('../cutchoose.wasm', import.meta.url),
+    () => new URL('./worker.cjs', import.meta.url),
+  ),
   onDemand: createLoader(
-    new URL('../cutchoose-on-demand.wasm', import.meta.url),
-    new URL('./on-demand-worker.cjs', import.meta.url),
+    () => new URL('../cutchoose-on-demand.wasm', import.meta.url),
+    () => new URL('./on-demand-worker.cjs', import.meta.url),
   ),
   store,
   cores: availableParallelism,

@@ -1,16 +1,13 @@
 // Benchmark results as charts and tables: one card for each circuit and link. The page and the HTML report share it.
 import type { CaseResult, Results } from '../../../results/format.js';
-import { STEP_NOTE, stepRows } from '../../../results/step-table.js';
-import { PAPER_NOTE, paperRows } from '../../../results/paper-table.js';
 import { rowsOf, stepOf } from '../../../results/phases.js';
+import { type Table, tablesOf } from '../../../results/tables.js';
 import { type Published, publishedRows, publishedTotal } from '../../../results/thesis.js';
-import { TRANSFER_NOTE } from '../../../results/transfer-table.js';
-import { TRIPLE_NOTE } from '../../../results/triple-table.js';
 import { describeLink, describeMachine, describeProtocol } from '../../../results/words.js';
 import { element } from '../dom.js';
 import { formatBytes, formatTime } from '../words.js';
 import { type Bar, type Unit, destroyCharts, stackedChart, stepLegend } from './chart.js';
-import { paperTable, stepTable, phaseTables, summaryTable, transfersTable, triplesTable } from './tables.js';
+import { phaseTables, summaryTable, textTable } from './tables.js';
 
 type Rows = [name: string, figures: Omit<Published, 'cpuMs'>][];
 
@@ -84,22 +81,18 @@ function card(cases: CaseResult[]): HTMLElement {
   );
 }
 
-function tableCard(title: string, note: string, table: HTMLElement): HTMLElement {
+function tableCard({ title, note, head, rows }: Table): HTMLElement {
   const heading = element('div', {}, element('h2', {}, title), element('p', { class: 'hint' }, note));
-  return element('section', { class: 'card stack case' }, heading, table);
+  return element('section', { class: 'card stack case' }, heading, textTable(head, rows));
 }
 
-export function showResults(root: HTMLElement, { cases, transfers, triples = [], machine, date }: Results): void {
+export function showResults(root: HTMLElement, results: Results): void {
+  const { cases, machine, date } = results;
   destroyCharts(root);
   const titles = [...new Set(cases.map(titleOf))];
   root.replaceChildren(
     ...titles.map((title) => card(cases.filter((result) => titleOf(result) === title))),
-    ...(paperRows(cases).length > 0
-      ? [tableCard('By stage, and beside the papers', PAPER_NOTE, paperTable(cases))]
-      : []),
-    ...(stepRows(cases).length > 0 ? [tableCard('Step by step', STEP_NOTE, stepTable(cases))] : []),
-    ...(transfers.length > 0 ? [tableCard('Oblivious transfer', TRANSFER_NOTE, transfersTable(transfers))] : []),
-    ...(triples.length > 0 ? [tableCard('Multiplication triples', TRIPLE_NOTE, triplesTable(triples))] : []),
+    ...tablesOf(results).map(tableCard),
     element('p', { class: 'hint' }, `Measured on ${date.slice(0, 10)}: ${describeMachine(machine)}.`),
   );
 }

@@ -1,11 +1,7 @@
 // The figures behind the charts.
-import type { CaseResult, Spread, TransferResult, TripleResult } from '../../../results/format.js';
-import { STEP_HEAD, stepRows } from '../../../results/step-table.js';
-import { PAPER_HEAD, paperRows } from '../../../results/paper-table.js';
+import type { CaseResult, Spread } from '../../../results/format.js';
 import { rowsOf } from '../../../results/phases.js';
 import { publishedRows, publishedTotal } from '../../../results/thesis.js';
-import { TRANSFER_HEAD, transferRow } from '../../../results/transfer-table.js';
-import { TRIPLE_HEAD, tripleRow } from '../../../results/triple-table.js';
 import { describeProtocol } from '../../../results/words.js';
 import { element, tableHead, tableRow } from '../dom.js';
 import { NAMES, capitalised, formatBytes, formatTime } from '../words.js';
@@ -68,25 +64,9 @@ export function phaseTables(result: CaseResult): HTMLElement {
 }
 
 /** The first cell of each row is its name. */
-function textTable(titles: string[], rows: string[][]): HTMLElement {
+export function textTable(titles: string[], rows: string[][]): HTMLElement {
   return stackingTable(
     titles,
     rows.map(([name = '', ...cells]) => tableRow(name, cells)),
   );
-}
-
-export function transfersTable(transfers: TransferResult[]): HTMLElement {
-  return textTable(TRANSFER_HEAD, transfers.map(transferRow));
-}
-
-export function triplesTable(triples: TripleResult[]): HTMLElement {
-  return textTable(TRIPLE_HEAD, triples.map(tripleRow));
-}
-
-export function paperTable(cases: CaseResult[]): HTMLElement {
-  return textTable(PAPER_HEAD, paperRows(cases));
-}
-
-export function stepTable(cases: CaseResult[]): HTMLElement {
-  return textTable(STEP_HEAD, stepRows(cases));
 }

@@ -1,0 +1,30 @@
+// The tables that follow the cases, on the command line and on the page alike.
+import type { Results } from './format.js';
+import { LOAD_HEAD, LOAD_NOTE, loadRows } from './load-table.js';
+import { PAPER_HEAD, PAPER_NOTE, paperRows } from './paper-table.js';
+import { STEP_HEAD, STEP_NOTE, stepRows } from './step-table.js';
+import { TRANSFER_HEAD, TRANSFER_NOTE, transferRow } from './transfer-table.js';
+import { TRIPLE_HEAD, TRIPLE_NOTE, tripleRow } from './triple-table.js';
+
+export interface Table {
+  title: string;
+  note: string;
+  head: string[];
+  /** How many columns, from the left, hold words. */
+  textColumns: number;
+  rows: string[][];
+}
+
+/** Those that have a row. */
+export function tablesOf({ cases, transfers, triples = [], load = [] }: Results): Table[] {
+  const all: [string, string, string[], number, string[][]][] = [
+    ['By stage, and beside the papers', PAPER_NOTE, PAPER_HEAD, 4, paperRows(cases)],
+    ['Step by step', STEP_NOTE, STEP_HEAD, 3, stepRows(cases)],
+    ['Oblivious transfer', TRANSFER_NOTE, TRANSFER_HEAD, 3, transfers.map(transferRow)],
+    ['Multiplication triples', TRIPLE_NOTE, TRIPLE_HEAD, 2, triples.map(tripleRow)],
+    ['Load', LOAD_NOTE, LOAD_HEAD, 2, load.flatMap(loadRows)],
+  ];
+  return all
+    .map(([title, note, head, textColumns, rows]) => ({ title, note, head, textColumns, rows }))
+    .filter(({ rows }) => rows.length > 0);
+}

@@ -1,0 +1,63 @@
+// Finds the browsers and the proxy that the tests use, and installs those that are missing.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { ask, attempt, fail, runPackage, say } from './shell.mjs';
+import { CONDAS, cache, createEnvironment } from './toolchain.mjs';
+
+/**
+ * @param {string[]} names
+ * @param {string[]} places
+ */
+function find(names, places) {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+  return [...folders.flatMap((folder) => names.map((name) => join(folder, name))), ...places].find(existsSync);
+}
+
+let isAptUpdated = false;
+
+/** @param {string} name */
+function installWithApt(name) {
+  if (process.getuid?.() !== 0 || !ask('apt-get', ['--version'])) return false;
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  isAptUpdated ||= attempt('apt-get', ['update', '-qq']);
+  return attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', name], { env });
+}
+
+/** @param {string} name */
+const withConda = (name) => ({
+  place: join(cache, name, 'bin', name),
+  install: () => CONDAS.some((conda) => createEnvironment(conda, join(cache, name), [name])),
+});
+
+/**
+ * Sets each variable to its program's path, unless the user has.
+ * @param {('CHROMIUM_PATH' | 'FIREFOX_PATH' | 'NGINX_PATH')[]} variables
+ */
+export async function ensurePrograms(variables) {
+  const { chromium } = await import('playwright-core');
+  const programs = {
+    CHROMIUM_PATH: {
+      names: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+      onMac: ['/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'],
+      debian: 'chromium',
+      place: chromium.executablePath(),
+      install: () => runPackage('playwright-core', 'playwright-core', ['install', 'chromium']),
+    },
+    FIREFOX_PATH: {
+      names: ['firefox-esr', 'firefox'],
+      onMac: ['/Applications/Firefox.app/Contents/MacOS/firefox'],
+      debian: 'firefox-esr',
+      ...withConda('firefox'),
+    },
+    NGINX_PATH: { names: ['nginx'], onMac: [], debian: 'nginx-light', ...withConda('nginx') },
+  };
+  for (const variable of variables) {
+    const { names, onMac, debian, place, install } = programs[variable];
+    const look = () => process.env[variable] ?? find(names, [...onMac, place]);
+    if (!look()) {
+      say(`installing ${names[0]} for the tests (set ${variable} to use one of your own)`);
+      if (!installWithApt(debian)) install();
+    }
+    process.env[variable] = look() ?? fail(`the tests need ${names[0]}. Install it, or set ${variable}.`);
+  }
+}

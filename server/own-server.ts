@@ -1,0 +1,40 @@
+// The HTTP server of a relay that is not attached to an application's: TLS, health and metrics.
+import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import { CutChooseError } from '../ts/errors.js';
+import type { Settings } from './options.js';
+
+/** A client that has not finished its request by then only holds a socket. */
+const PATIENCE = { headersTimeout: 10_000, requestTimeout: 10_000, connectionsCheckingInterval: 2000 };
+/** Room beyond the relay's own limit, for health checks and for telling a client that it is refused. */
+const SPARE_CONNECTIONS = 4096;
+
+export interface Status {
+  isDraining(): boolean;
+  metrics(): Promise<string>;
+}
+
+export function createOwnServer({ tls, path, metrics, limits }: Settings, status: Status): Server {
+  function answer({ url = '' }: IncomingMessage, response: ServerResponse): void {
+    const reply = (code: number, text: string, type = 'text/plain'): void =>
+      void response
+        .writeHead(code, { 'Content-Type': `${type}; charset=utf-8`, 'Cache-Control': 'no-store' })
+        .end(text);
+    const [pathname] = url.split('?');
+    if (pathname === `${path}/health`) return status.isDraining() ? reply(503, 'draining\n') : reply(200, 'ok\n');
+    if (pathname !== `${path}/metrics`)
+      return reply(426, 'This is a cutchoose relay. Connect to it with a WebSocket.\n');
+    if (!metrics) return reply(404, 'This relay was started without metrics.\n');
+    void status.metrics().then((text) => reply(200, text, 'text/plain; version=0.0.4'));
+  }
+
+  try {
+    const options = { ...PATIENCE, ...tls, handshakeTimeout: PATIENCE.headersTimeout };
+    const server = tls ? createTlsServer(options, answer) : createServer(PATIENCE, answer);
+    server.maxConnections = limits.remote.connections + SPARE_CONNECTIONS;
+    return server;
+  } catch (cause) {
+    const message = `The TLS key and certificate cannot be used (${(cause as Error).message}). Give both in PEM.`;
+    throw new CutChooseError('INVALID_INPUT', message, { cause });
+  }
+}

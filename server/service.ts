@@ -1,0 +1,156 @@
+// A Node program as a party: it offers named computations on its relay, and plays one run with each caller.
+import type { IncomingMessage } from 'node:http';
+import { availableParallelism } from 'node:os';
+import { requireFunction, requireInteger, requireOptions, requireTimeout } from '../ts/arguments.js';
+import type { InputShape, OutputShape } from '../ts/circuit/shapes.js';
+import { connectOver } from '../ts/connection/connect.js';
+import type { RunOptions, RunResult } from '../ts/connection/connection.js';
+import { requireServiceName } from '../ts/connection/service.js';
+import { CutChooseError, invalidInput, toCutChooseError } from '../ts/errors.js';
+import type { Audience, Party } from '../ts/parties.js';
+import { refusalError } from '../ts/transport/close-errors.js';
+import { disconnected } from '../ts/transport/pipe.js';
+import { REFUSALS, type Refusal } from '../ts/transport/relay-protocol.js';
+import { socketPipe } from '../ts/transport/websocket.js';
+import { after } from '../ts/waiting.js';
+import { type Applicant, judge } from './gate.js';
+import type { Member } from './member.js';
+import { type Offer, type ServiceOffer, readOffer } from './offer.js';
+import { type Relay, internalsOf } from './relay.js';
+import { Turns } from './turns.js';
+
+export interface ServiceRequest {
+  /** That of the computation. */
+  name: string;
+  token: string | undefined;
+  /** The caller's, by the relay's `trustProxy`. */
+  address: string;
+  /** For its headers, such as cookies. */
+  request: IncomingMessage;
+}
+
+type Falsy = false | null | undefined | 0 | '';
+
+export interface ServiceOptions<Caller = unknown> {
+  relay: Relay;
+  /** Asked before every run. A falsy answer refuses it, and any other is the `caller` that the other callbacks get. */
+  authorize: (request: ServiceRequest) => Caller | Falsy | Promise<Caller | Falsy>;
+  /** By default one for each core, and at least 4. */
+  maxConcurrentRuns?: number;
+  /** How many more callers may wait for their turn. By default 256. */
+  maxWaiting?: number;
+  /** The longest that a caller may be silent. By default 15 seconds. */
+  timeoutMs?: number;
+  /** The longest that a caller may keep its turn. By default two minutes. */
+  deadlineMs?: number;
+  /** Hears of each call that fails, cheats included. `caller` is absent if `authorize` itself failed. */
+  onError?: (error: CutChooseError, call: { name: string; caller?: Caller }) => unknown;
+}
+
+export interface Service<Caller = unknown> {
+  /** Resolves once the computation has been checked and can be called. It is offered until the relay closes. */
+  offer<I extends InputShape, O extends OutputShape, P extends Party = 'alice', R extends Audience = 'both'>(
+    name: string,
+    offer: ServiceOffer<Caller, I, O, P, R>,
+  ): Promise<void>;
+}
+
+const OPTIONS = ['relay', 'authorize', 'maxConcurrentRuns', 'maxWaiting', 'timeoutMs', 'deadlineMs', 'onError'];
+
+export function createService<Caller>(options: ServiceOptions<Caller>): Service<Caller> {
+  const given = requireOptions(options, 'createService', OPTIONS);
+  const internals = internalsOf.get(given.relay as object);
+  if (!internals) throw invalidInput('relay must be a relay from `createRelay`, awaited.');
+  const { offers, monitor } = internals;
+  const authorize = requireFunction<ServiceOptions['authorize']>(given.authorize, 'authorize');
+  if (!authorize) throw invalidInput('Give `authorize`. With `() => true`, anyone may call as often as they like.');
+  const onError = requireFunction<ServiceOptions['onError']>(given.onError, 'onError');
+  const { maxConcurrentRuns = Math.max(4, availableParallelism()), maxWaiting = 256 } = given;
+  const turns = new Turns(
+    requireInteger(maxConcurrentRuns, 'maxConcurrentRuns', 1),
+    requireInteger(maxWaiting, 'maxWaiting', 0),
+  );
+  const patience = {
+    timeoutMs: requireTimeout(given.timeoutMs, 15_000),
+    deadlineMs: requireTimeout(given.deadlineMs, 120_000, 'deadlineMs'),
+  };
+
+  async function receive(name: string, offer: Offer, applicant: Applicant): Promise<void> {
+    const { token, address, request } = applicant;
+    let caller: unknown;
+    try {
+      // Before `authorize` too, which may charge the caller for a run.
+      if (turns.isFull) return applicant.refuse('service-busy');
+      caller = await callBack('authorize', () => judge(() => authorize?.({ name, token, address, request })));
+      if (!caller) return applicant.refuse('service-refused');
+      if (turns.isFull) {
+        applicant.refuse('service-busy');
+        throw refusalError('service-busy');
+      }
+      const member = applicant.admit();
+      if (!member) throw disconnected();
+      const result = await playInTurn(member, offer, caller, turns, patience);
+      await callBack('onResult', () => offer.onResult?.(result, caller));
+      monitor.calls.inc({ name, outcome: 'ok' });
+    } catch (thrown) {
+      const error = toCutChooseError(thrown);
+      if (caller) monitor.calls.inc({ name, outcome: error.code });
+      else applicant.refuse('service-failed');
+      await callBack('onError', () => onError?.(error, caller ? { name, caller } : { name })).catch(() => {});
+    }
+  }
+
+  return {
+    async offer(name, options) {
+      const [checked, offer] = [requireServiceName(name), await readOffer(options)];
+      if (offers.has(checked)) throw invalidInput(`This relay already offers “${checked}”. Choose another name.`);
+      offers.set(checked, (applicant) => receive(checked, offer, applicant));
+    },
+  };
+}
+
+/** What it throws stays in `cause`, since it may hold a secret. */
+async function callBack<T>(name: string, callback: () => T | Promise<T>): Promise<T> {
+  try {
+    return await callback();
+  } catch (cause) {
+    throw new CutChooseError('ABORTED', `The ${name} callback failed. See \`cause\`.`, { cause });
+  }
+}
+
+async function playInTurn(
+  member: Member,
+  offer: Offer,
+  caller: unknown,
+  turns: Turns,
+  { timeoutMs, deadlineMs }: Record<'timeoutMs' | 'deadlineMs', number>,
+): Promise<RunResult> {
+  const left = new AbortController();
+  member.socket.on('close', () => left.abort(disconnected()));
+  const end = (reason: Refusal): void => member.close(REFUSALS[reason], reason);
+
+  return turns.take(left.signal, async () => {
+    const pipe = socketPipe(member.socket, 'the caller');
+    let isLate = false;
+    // A caller that only sends signs of life is never silent. To the run this is a lost link, so it sets `afterCut`.
+    const cancelDeadline = after(deadlineMs, () => {
+      isLate = true;
+      end('service-deadline');
+      void pipe.close();
+    });
+    try {
+      const inputs = await callBack('inputs', () => judge(() => offer.inputsFor(caller))).catch((error: Error) => {
+        end('service-failed');
+        throw error;
+      });
+      const connection = await connectOver(pipe, { party: offer.party, timeoutMs });
+      // Not awaited, so that a caller who is slow to close does not keep its turn.
+      return await connection.run({ ...offer.terms, inputs } as RunOptions).finally(() => void connection.close());
+    } catch (thrown) {
+      const { code, afterCut } = toCutChooseError(thrown);
+      throw isLate && code === 'DISCONNECTED' ? refusalError('service-deadline', { afterCut }) : thrown;
+    } finally {
+      cancelDeadline();
+    }
+  });
+}

@@ -1,0 +1,8 @@
+import { compute } from './compute.js';
+
+const worker = new Worker(new URL('./own-worker.js', import.meta.url), { type: 'module' });
+const inWorker = new Promise((resolve) => {
+  worker.onmessage = ({ data }) => resolve(data);
+  worker.onerror = ({ message }) => resolve(`the worker failed: ${message}`);
+});
+Promise.all([compute(), inWorker]).then((results) => (document.title = results.join(' and ')));

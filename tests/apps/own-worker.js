@@ -1,0 +1,3 @@
+import { compute } from './compute.js';
+
+compute().then((result) => postMessage(result));

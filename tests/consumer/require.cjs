@@ -1,0 +1,18 @@
+const { circuits, connect, createCode } = require('cutchoose');
+const { cheatLocally } = require('cutchoose/lab');
+const { createRelay } = require('cutchoose/server');
+
+async function main() {
+  const [relay, code, circuit] = [await createRelay({ port: 0 }), createCode(), await circuits.multiply(8)];
+  async function play(party, inputs) {
+    const connection = await connect({ relay: relay.url, code, party });
+    return connection.run({ circuit, inputs }).finally(() => connection.close());
+  }
+  const [{ outputs }] = await Promise.all([play('alice', { a: 6 }), play('bob', { b: 7 })]);
+  await relay.close();
+  const cheats = [{ kind: 'wrong-function', circuits: [0] }];
+  const { outcome } = await cheatLocally({ circuit, inputs: { a: 6, b: 7 }, protocol: 'yao', cheats });
+  console.log(`${outputs.result} ${outcome} ${(await import('cutchoose')).circuits === circuits}`);
+}
+
+main();

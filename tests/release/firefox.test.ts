@@ -1,0 +1,31 @@
+import { launch } from 'puppeteer-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { cutchoose } from '../support/command.js';
+import { FIPS } from '../support/fixtures.js';
+
+test('two tabs of Firefox show the FIPS-197 ciphertext under hke', async () => {
+  const [url] = await cutchoose('demo --port 0').prints('stdout', /http:\S+/);
+  const browser = await launch({ browser: 'firefox', executablePath: process.env.FIREFOX_PATH, timeout: 90_000 });
+  onTestFinished(() => browser.close());
+  const errors = [];
+  async function play(address, value) {
+    const page = await browser.newPage();
+    page.on('pageerror', (error) => errors.push(error)).setDefaultTimeout(90_000);
+    await page.goto(address);
+    await page.waitForSelector('#go:enabled');
+    await page.locator('#value').fill(value);
+    await page.click('#go');
+    return page;
+  }
+
+  const alice = await play(url, FIPS.key);
+  const invitation = await alice.waitForSelector('#second-tab[href*="#"]');
+  const bob = await play(await invitation.evaluate((link) => link.href), FIPS.block);
+  for (const page of [bob, alice]) {
+    await page.bringToFront();
+    const answer = await page.waitForSelector('#answer', { visible: true });
+    expect(await answer.evaluate((element) => element.textContent)).toBe(FIPS.ciphertext);
+    expect(await page.$$('.grid .checked')).toHaveLength(44);
+  }
+  expect(errors).toEqual([]);
+});

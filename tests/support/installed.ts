@@ -1,0 +1,26 @@
+import { mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll } from 'vitest';
+import { ROOT, succeed } from './command.js';
+
+export const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
+
+/** A command of one of the checkout's own packages. */
+export const tool = (name) => join(ROOT, 'node_modules/.bin', name);
+
+/** A project outside the checkout that has installed the packed tarball, for the whole file. */
+export function useInstalled() {
+  const app = { folder: realpathSync(mkdtempSync(join(tmpdir(), 'cutchoose-app-'))), tarball: '' };
+  beforeAll(async () => {
+    writeFileSync(join(app.folder, 'package.json'), '{ "type": "module" }');
+    await succeed('npm', ['pack', '--ignore-scripts', '--pack-destination', app.folder], ROOT);
+    app.tarball = join(
+      app.folder,
+      readdirSync(app.folder).find((name) => name.endsWith('.tgz')),
+    );
+    await succeed('npm', [...INSTALL, app.tarball], app.folder);
+  });
+  afterAll(() => rmSync(app.folder, { recursive: true, force: true }));
+  return app;
+}

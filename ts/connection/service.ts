@@ -1,0 +1,73 @@
+// One run with a service, which is the program that hosts the relay. TLS proves who that is, so there is no code.
+import { requireOneOf, requireOptions } from '../arguments.js';
+import type { Circuit } from '../circuit/circuit.js';
+import type { InputShape, InputsOf, OutputShape, OutputsOf } from '../circuit/shapes.js';
+import { invalidInput } from '../errors.js';
+import { type Audience, PARTIES, type Party } from '../parties.js';
+import { requireSupport } from '../platform/support.js';
+import { type ProtocolOptions, RUN_OPTIONS } from '../protocols.js';
+import { SERVICES, SERVICE_PATTERN } from '../transport/relay-protocol.js';
+import { relayPipe, relayUrl } from '../transport/transport.js';
+import { unlessAborted } from '../waiting.js';
+import { readComputation } from './computation.js';
+import { DEFAULT_TIMEOUT_MS, connectOver } from './connect.js';
+import { type RunResult, type WithInputs, submit } from './connection.js';
+import { HONEST } from './engine.js';
+import type { ControlOptions } from './request.js';
+
+export type CallOptions<
+  I extends InputShape = InputShape,
+  O extends OutputShape = OutputShape,
+  P extends Party = Party,
+  R extends Audience = Audience,
+> = {
+  /** The service's address: `wss://`, or `ws://` on this machine. */
+  relay: string | URL;
+  /** That under which the service offers the computation. */
+  name: string;
+  /** For the service's `authorize`. */
+  token?: string;
+  /** The caller's role. By default `bob`. */
+  party?: P;
+  /** The caller gives its own circuit and protocol, as for any run, so that a service cannot weaken them. */
+  circuit: Circuit<I, O>;
+} & WithInputs<InputsOf<NoInfer<I>, NoInfer<P>>> &
+  ProtocolOptions<R> &
+  ControlOptions;
+
+/** Connects to a service, waits for a turn, computes once, and closes. */
+export async function callService<
+  I extends InputShape,
+  O extends OutputShape,
+  P extends Party = 'bob',
+  R extends Audience = 'both',
+>(options: CallOptions<I, O, P, R>): Promise<RunResult<OutputsOf<O, P, R>>> {
+  const known = ['relay', 'name', 'token', 'party', ...RUN_OPTIONS];
+  const { relay, name, token, party: role = 'bob', ...terms } = requireOptions(options, 'callService', known);
+  const [party, place] = [requireOneOf(role, 'party', PARTIES), `${SERVICES}/${requireServiceName(name)}`];
+  requirePrivacy(relayUrl(relay));
+  requireSupport();
+  const request = readComputation(terms, party, DEFAULT_TIMEOUT_MS, HONEST);
+  const { timeoutMs, signal } = request;
+  try {
+    // Loaded first, since a turn that waits for a download holds up other callers.
+    await unlessAborted(
+      signal,
+      request.engine.pool.withWorker(() => Promise.resolve()),
+    );
+    const connection = await connectOver(await relayPipe(relay, place, token), { party, timeoutMs, signal });
+    return (await submit(connection, () => request).finally(() => connection.close())) as RunResult<OutputsOf<O, P, R>>;
+  } finally {
+    request.input.fill(0);
+  }
+}
+
+export function requireServiceName(name: unknown): string {
+  if (typeof name === 'string' && SERVICE_PATTERN.test(name)) return name;
+  throw invalidInput("A computation's name is up to 64 letters, digits, hyphens and underscores.");
+}
+
+function requirePrivacy({ protocol, hostname }: URL): void {
+  if (protocol === 'wss:' || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) return;
+  throw invalidInput('A service on another machine needs a wss:// address, since only TLS proves who it is.');
+}
