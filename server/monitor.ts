@@ -1,5 +1,6 @@
 // What a relay tells its operator: a log and metrics. Neither is ever given a room's name, a token or a frame.
 import { Counter, Gauge, Registry } from 'prom-client';
+import { peakMemoryBytes } from '../ts/platform/node/peak-memory.js';
 import type { Refusal } from '../ts/transport/relay-protocol.js';
 
 export interface RelayEvent {
@@ -34,8 +35,7 @@ export class Monitor {
     this.#gauge('cutchoose_relay_connections', 'Open sockets.', levels.connections);
     this.#gauge('cutchoose_relay_buffered_bytes', 'Bytes that wait in the relay.', levels.bufferedBytes);
     this.#gauge('cutchoose_relay_memory_bytes', 'Resident memory of the process.', () => process.memoryUsage.rss());
-    const peak = (): number => 1024 * process.resourceUsage().maxRSS;
-    this.#gauge('cutchoose_relay_peak_memory_bytes', 'The most that that has been.', peak);
+    this.#gauge('cutchoose_relay_peak_memory_bytes', 'The most resident memory so far.', peakMemoryBytes);
   }
 
   #gauge(name: string, help: string, read: () => number): void {

@@ -4,6 +4,7 @@ import { countsOfReports } from '../../core/operations.js';
 import { askCore } from '../../core/pool.js';
 import { toCutChooseError } from '../../errors.js';
 import { type Circuit, type Connection, type Material, connect } from '../../index.js';
+import { peakMemoryBytes } from '../../platform/node/peak-memory.js';
 import { joinAsEmp } from './emp.js';
 import type { Orders, Outcome, Played, Reply, Timing } from './party-process.js';
 import { loadSubject } from './subjects.js';
@@ -16,9 +17,6 @@ let circuit: Circuit;
 let connection: Connection | undefined;
 let material: Material | undefined;
 let runEmp: Awaited<ReturnType<typeof joinAsEmp>>;
-
-/** That of the whole process so far, workers and Node itself included. */
-const peakMemoryBytes = (): number => 1024 * process.resourceUsage().maxRSS;
 
 async function timed<T>(task: () => Promise<T>): Promise<T & Timing> {
   const start = performance.now();
