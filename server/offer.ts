@@ -33,6 +33,8 @@ export interface Offer {
   /** The options of `run`, but for the inputs. */
   terms: Record<string, unknown>;
   inputsFor(caller: unknown): unknown;
+  /** Gives back inputs that fit the circuit, and throws on others. */
+  checked: (inputs: unknown) => unknown;
   onResult: ((result: RunResult, caller: unknown) => unknown) | undefined;
 }
 
@@ -46,13 +48,16 @@ export async function readOffer(options: unknown): Promise<Offer> {
     party,
     terms,
     inputsFor: inputs as Offer['inputsFor'],
+    checked(inputs) {
+      readComputation({ ...terms, inputs }, party, Infinity, HONEST).input.fill(0);
+      return inputs;
+    },
     onResult: requireFunction(onResult, 'onResult'),
   };
   if (typeof inputs === 'function') readControls(terms, Infinity);
   else {
-    readComputation({ ...terms, inputs }, party, Infinity, HONEST).input.fill(0);
     // The application may erase its own copy.
-    const kept = structuredClone(inputs);
+    const kept = structuredClone(offer.checked(inputs));
     offer.inputsFor = () => kept;
   }
   const choice = readChoice(terms);

@@ -1,6 +1,8 @@
 // The HTTP server of a relay that is not attached to an application's: TLS, health and metrics.
+import { X509Certificate, createPrivateKey } from 'node:crypto';
 import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
+import type { SecureContextOptions } from 'node:tls';
 import { CutChooseError } from '../ts/errors.js';
 import type { Settings } from './options.js';
 
@@ -29,12 +31,20 @@ export function createOwnServer({ tls, path, metrics, limits }: Settings, status
   }
 
   try {
+    if (tls) requireMatch(tls);
     const options = { ...PATIENCE, ...tls, handshakeTimeout: PATIENCE.headersTimeout };
     const server = tls ? createTlsServer(options, answer) : createServer(PATIENCE, answer);
     server.maxConnections = limits.remote.connections + SPARE_CONNECTIONS;
     return server;
   } catch (cause) {
-    const message = `The TLS key and certificate cannot be used (${(cause as Error).message}). Give both in PEM.`;
+    const message = `The TLS key and certificate cannot be used (${(cause as Error).message}). Give a certificate and its own key, both in PEM.`;
     throw new CutChooseError('INVALID_INPUT', message, { cause });
   }
+}
+
+/** Node takes a key of another type than its certificate's, and then fails every handshake. */
+function requireMatch({ key, cert, passphrase }: SecureContextOptions): void {
+  if (!key || !cert || Array.isArray(key) || Array.isArray(cert)) return;
+  if (!new X509Certificate(cert).checkPrivateKey(createPrivateKey({ key, passphrase })))
+    throw new Error('they do not belong together');
 }

@@ -33,7 +33,10 @@ type Falsy = false | null | undefined | 0 | '';
 
 export interface ServiceOptions<Caller = unknown> {
   relay: Relay;
-  /** Asked before every run. A falsy answer refuses it, and any other is the `caller` that the other callbacks get. */
+  /**
+   * Asked before every run. A falsy answer refuses it, and any other is the `caller` that the other callbacks get.
+   * To tell a caller that its quota is used up, throw a `CutChooseError` with `LIMIT_EXCEEDED`.
+   */
   authorize: (request: ServiceRequest) => Caller | Falsy | Promise<Caller | Falsy>;
   /** By default one for each core, and at least 4. */
   maxConcurrentRuns?: number;
@@ -94,6 +97,8 @@ export function createService<Caller>(options: ServiceOptions<Caller>): Service<
       monitor.calls.inc({ name, outcome: 'ok' });
     } catch (thrown) {
       const error = toCutChooseError(thrown);
+      if (!caller && error.cause instanceof CutChooseError && error.cause.code === 'LIMIT_EXCEEDED')
+        return applicant.refuse('service-quota');
       if (caller) monitor.calls.inc({ name, outcome: error.code });
       else applicant.refuse('service-failed');
       await callBack('onError', () => onError?.(error, caller ? { name, caller } : { name })).catch(() => {});
@@ -139,10 +144,12 @@ async function playInTurn(
       void pipe.close();
     });
     try {
-      const inputs = await callBack('inputs', () => judge(() => offer.inputsFor(caller))).catch((error: Error) => {
-        end('service-failed');
-        throw error;
-      });
+      const inputs = await callBack('inputs', () => judge(() => offer.inputsFor(caller)))
+        .then(offer.checked)
+        .catch((error: Error) => {
+          end('service-failed');
+          throw error;
+        });
       const connection = await connectOver(pipe, { party: offer.party, timeoutMs });
       // Not awaited, so that a caller who is slow to close does not keep its turn.
       return await connection.run({ ...offer.terms, inputs } as RunOptions).finally(() => void connection.close());

@@ -80,7 +80,7 @@ test.each([
   ['circuit info broken.txt', 'INVALID_CIRCUIT', /Line 3/],
   ['circuit eval add:8 -i a=1 -i a=2', 'INVALID_INPUT', /given twice/],
   ['circuit eval add:8 -i 31337', 'INVALID_INPUT', /name=value/],
-  ['circuit eval add:8 --inputs broken.json', 'INVALID_INPUT', /JSON object/],
+  ['circuit eval add:8 --inputs broken.json', 'INVALID_INPUT', /not valid JSON/],
   ['circuit eval add:8 -i a=@- -i b=@-', 'INVALID_INPUT', /one thing/],
   ['circuit convert add:8 -o nowhere/file.txt', 'INVALID_INPUT', /Cannot write/],
   ['run add:8 --party alice -i a=31337', 'INVALID_INPUT', /does not fit/],

@@ -17,14 +17,14 @@ test.each([
   const names = readdirSync(join(ROOT, folder)).filter((name) => pattern.test(name));
   const outcomes = new Set();
   for (const sample of names.map((name) => readFileSync(join(ROOT, folder, name)))) {
-    expect(await fuzz(sample)).toBe(true);
+    expect(await fuzz(sample)).toBe('accepted');
     const holds = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), async (edits) => {
       const apply = (bytes, { at, removed, byte }) => bytes.toSpliced(at % bytes.length, removed, byte);
       outcomes.add(await fuzz(Buffer.from(edits.reduce(apply, [...sample]))));
     });
     await fc.assert(holds, { ...SEEDED, numRuns });
   }
-  expect([...outcomes].sort()).toEqual([false, true]);
+  expect([outcomes.has('accepted'), outcomes.size > 2]).toEqual([true, true]);
 });
 
 test('limits answer before the memory is taken', async () => {

@@ -1,4 +1,5 @@
 // What a relay on the open internet needs: who may come in, how much each may use, and how it is watched and stopped.
+import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -234,7 +235,9 @@ test('draining admits nobody, dismisses those who wait, and lets a pair finish',
   const [pair, waiting] = [await connectBoth({ relay: relay.url }), await join(`${relay.url}/alone`)];
   const drained = relay.drain(Infinity);
   expect([await waiting.closed, (await http(relay, '/health')).status]).toEqual([1001, 503]);
-  await expect(join(`${relay.url}/late`)).rejects.toThrow(/503/);
+  expect((await failure(connect({ relay: relay.url, code: createCode(), party: 'bob' }))).message).toMatch(
+    /503.*Try again/,
+  );
   expect(await resultsOf(runBoth(pair, adder, 1, 2))).toEqual([3n, 3n]);
   await pair.alice.close();
   await drained;
@@ -252,7 +255,9 @@ test('draining has an end, whoever stays', async () => {
 });
 
 test('bad options are clear errors', async () => {
+  const key = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
   const bad = [
+    { tls: { key, cert: (await certificate()).cert } },
     ...[{ rooms: -1 }, { room: 1 }, { frameBytes: 1024 }, { frameBytes: Infinity }, { idleMs: '1' }].map((limits) => ({
       limits,
     })),

@@ -1,6 +1,6 @@
 import { createCipheriv } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { callService, circuits, connect } from 'cutchoose';
+import { CutChooseError, callService, circuits, connect } from 'cutchoose';
 import { cheat } from 'cutchoose/lab';
 import { createService } from 'cutchoose/server';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -66,17 +66,25 @@ test('each call is authorised, and may have inputs of its own', async () => {
   const asked = [];
   const authorize = async ({ name, token, address, request }) => {
     asked.push([name, address, request.headers.upgrade]);
+    if (token === 'spent') throw new CutChooseError('LIMIT_EXCEEDED', 'hunter2');
     if (token === 'broken') throw new Error('the password is hunter2');
     return token?.startsWith('user') && { number: token.slice(4) };
   };
   const { call, errors, relay } = await adding({ authorize }, { inputs: ({ number }) => ({ a: number }) });
   expect((await call({ token: 'user7' })).outputs).toEqual({ result: 29n });
   expect(asked).toEqual([['add', '127.0.0.1', 'websocket']]);
-  const refused = [{ token: 'other' }, {}, { token: 'broken' }, { name: 'subtract' }, { token: 'user31337' }];
+  const refused = [
+    { token: 'other' },
+    {},
+    { token: 'broken' },
+    { name: 'subtract' },
+    { token: 'user31337' },
+    { token: 'spent' },
+  ];
   const failures = await Promise.all(refused.map((options) => failure(call(options))));
   expect(failures.map(({ code, check }) => check ?? code)).toEqual([
     ...['service-refused', 'service-refused', 'service-failed', 'service-unknown'],
-    'INVALID_INPUT',
+    ...['service-failed', 'service-quota'],
   ]);
   expect(errors.map(({ code }) => code).sort()).toEqual(['ABORTED', 'INVALID_INPUT']);
   expect([...failures, ...errors].join()).not.toMatch(/hunter2|31337/);

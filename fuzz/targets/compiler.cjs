@@ -4,13 +4,15 @@ const { CutChooseError, compileWasm } = require('../../dist/node/index.cjs');
 
 const REFUSALS = ['INVALID_CIRCUIT', 'INVALID_INPUT', 'LIMIT_EXCEEDED'];
 
-/** Resolves to whether the bytes compiled and were compared. */
+/** Resolves to `accepted` if the bytes compiled and were compared, and otherwise to why not. */
 exports.fuzz = async (bytes) => {
   const circuit = await compileWasm(new Uint8Array(bytes), { function: 'f', unwind: 4 }).catch((error) => {
     // UNSUPPORTED would be an exception of the compiler's own.
     if (!(error instanceof CutChooseError && REFUSALS.includes(error.code))) throw error;
+    return error;
   });
-  if (!circuit || circuit.outputs.length !== 1) return false;
+  if (circuit instanceof Error) return circuit.message;
+  if (circuit.outputs.length !== 1) return 'it may fail';
 
   const values = circuit.inputs.map(({ bits }, index) => BigInt.asUintN(bits, BigInt(bytes.length + index) ** 9n));
   const outputs = await circuit.evaluate(Object.fromEntries(circuit.inputs.map(({ name }, at) => [name, values[at]])));
@@ -20,9 +22,9 @@ exports.fuzz = async (bytes) => {
     expected = f(...values.map((value, at) => (circuit.inputs[at].bits === 64 ? value : Number(value))));
   } catch {
     // A circuit cannot trap, and needs no imports that it does not call.
-    return false;
+    return 'the engine refuses it';
   }
   const [{ name, bits }] = circuit.outputs;
   assert.strictEqual(outputs[name], BigInt.asUintN(bits, BigInt(expected)));
-  return true;
+  return 'accepted';
 };

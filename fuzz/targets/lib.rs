@@ -5,3 +5,4 @@
 pub mod harness;
 #[path = "../../core-rs/tests/core/hostile/mod.rs"]
 pub mod hostile;
+pub mod in_node;

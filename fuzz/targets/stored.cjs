@@ -3,7 +3,7 @@ const assert = require('node:assert');
 const { createHash } = require('node:crypto');
 const { CutChooseError, loadMaterial } = require('../../dist/node/index.cjs');
 
-/** Resolves to whether the bytes loaded. */
+/** Resolves to `accepted`, or to why the bytes did not load. */
 exports.fuzz = async (bytes) => {
   // With a true checksum, or nothing behind that would be reached.
   const content = bytes.subarray(0, -32);
@@ -11,9 +11,9 @@ exports.fuzz = async (bytes) => {
   try {
     const material = await loadMaterial(sealed);
     assert.deepStrictEqual((await loadMaterial(await material.toBytes())).id, material.id);
-    return true;
+    return 'accepted';
   } catch (error) {
-    if (error instanceof CutChooseError && error.check?.startsWith('material-')) return false;
+    if (error instanceof CutChooseError && error.check?.startsWith('material-')) return error.message;
     throw error;
   }
 };

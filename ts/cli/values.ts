@@ -56,8 +56,15 @@ async function readInputsFile(path: string): Promise<[string, unknown][]> {
   try {
     const values: unknown = JSON.parse(text);
     if (isRecord(values)) return Object.entries(values);
-  } catch {
+  } catch (thrown) {
     // JSON.parse's own message quotes the text, which is secret.
+    const position = / at position (\d+)[^"]*$/.exec(String(thrown))?.[1];
+    const line = position ? `, on line ${text.slice(0, Number(position)).split('\n').length}` : '';
+    const name = path === '-' ? 'stdin' : path;
+    const rule = 'JSON has no comments, trailing commas, bare words or fences';
+    throw invalidInput(
+      text === '' ? `${name} is empty. Give it a JSON object.` : `${name} is not valid JSON${line}. ${rule}.`,
+    );
   }
   throw invalidInput(`${path} must hold a JSON object, such as {"a": "123"}. Put large numbers in quotes.`);
 }

@@ -1,4 +1,4 @@
-// What the code with which a socket closed means to the caller.
+// What a socket's failure to open, or the code with which it closed, means to the caller.
 import { CutChooseError, type ErrorCode, type ErrorDetails } from '../errors.js';
 import { disconnected, frameLimit } from './pipe.js';
 import { CloseCode, REFUSALS, REFUSAL_KINDS, type Refusal } from './relay-protocol.js';
@@ -19,9 +19,24 @@ const MEANINGS: Record<Refusal, string> = {
   'service-unknown': 'No computation of that name is offered there. Check `name` and `relay`.',
   'service-refused': 'The service did not authorise this call. Check `token`.',
   'service-busy': `The service has as many callers as it allows. ${LATER}`,
+  'service-quota': 'The service allows this caller no more calls for now.',
   'service-deadline': 'The run took longer than the service allows. Try a faster link, or again later.',
   'service-failed': `The service failed before the run began. ${LATER}`,
 };
+
+/** Node tells why a socket did not open, and browsers do not. */
+const CURES: [RegExp, string][] = [
+  [/response: (429|50\d)/, 'It is busy or restarting. Try again in a moment.'],
+  [/certificate/i, 'To trust a certificate of your own, name its file in NODE_EXTRA_CA_CERTS.'],
+];
+
+export function unreachableError(address: string, cause: unknown): CutChooseError {
+  const why = cause instanceof Error ? cause.message : '';
+  const cure = CURES.find(([pattern]) => pattern.test(why))?.[1] ?? 'Check the address, and that the relay is running.';
+  return new CutChooseError('RELAY_UNREACHABLE', `No relay answers at ${address}${why && ` (${why})`}. ${cure}`, {
+    cause,
+  });
+}
 
 export function closeError(code: number | undefined, cause: unknown): CutChooseError {
   switch (code) {

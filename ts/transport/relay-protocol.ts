@@ -40,6 +40,7 @@ export const REFUSALS = {
   'relay-address-connections': 4723,
   'relay-address-joins': 4724,
   'service-busy': 4725,
+  'service-quota': 4726,
   'relay-buffer': 4730,
   'relay-idle': 4731,
   'service-deadline': 4740,

@@ -1,7 +1,7 @@
-import { CutChooseError } from '../errors.js';
+import type { CutChooseError } from '../errors.js';
 import { after, settlesWithin } from '../waiting.js';
 import type { Bytes } from '../wire.js';
-import { closeError } from './close-errors.js';
+import { closeError, unreachableError } from './close-errors.js';
 import { CLOSE_GRACE_MS, Inbox, type Pipe, disconnected, pushMessage } from './pipe.js';
 import { CloseCode } from './relay-protocol.js';
 
@@ -33,13 +33,7 @@ export function socketPipe(socket: WebSocketLike, address: string): SocketPipe {
   let unsent: Bytes[] | undefined = socket.readyState === CONNECTING ? [] : undefined;
   let cause: unknown;
 
-  const unreachable = (): CutChooseError | undefined =>
-    unsent &&
-    new CutChooseError(
-      'RELAY_UNREACHABLE',
-      `No relay answers at ${address}${cause instanceof Error && cause.message ? ` (${cause.message})` : ''}. Check the address, and that the relay is running.`,
-      { cause },
-    );
+  const unreachable = (): CutChooseError | undefined => unsent && unreachableError(address, cause);
   const end = (code?: number): void => inbox.end(unreachable() ?? closeError(code, cause));
   const cancelTimer = after(unsent ? OPEN_TIMEOUT_MS : Infinity, end);
 
