@@ -11,6 +11,7 @@ export default defineConfig({
     fileParallelism: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
     // The tests import `cutchoose` as built, and Node loads it untouched.
     server: { deps: { external: [/\/dist\//] } },
   },

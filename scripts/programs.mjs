@@ -18,7 +18,8 @@ let isAptUpdated = false;
 /** @param {string} name */
 function installWithApt(name) {
   if (process.getuid?.() !== 0 || !ask('apt-get', ['--version'])) return false;
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  // At that run level, Debian does not start the service of a package that it installs.
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive', RUNLEVEL: '1' };
   isAptUpdated ||= attempt('apt-get', ['update', '-qq']);
   return attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', name], { env });
 }
