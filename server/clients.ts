@@ -4,6 +4,7 @@ import ipaddr from 'ipaddr.js';
 import proxyAddress from 'proxy-addr';
 import type { Refusal } from '../ts/transport/relay-protocol.js';
 import type { Limits } from './limits.js';
+import type { Settings } from './options.js';
 
 export type Trust = (address: string, hop: number) => boolean;
 
@@ -51,26 +52,28 @@ export class Client {
 
 export class Clients {
   readonly #known = new Map<string, Client>();
-  readonly #trust: Trust;
-  readonly #limits: Record<'remote' | 'local', Limits>;
+  readonly #settings: Settings;
 
-  constructor(trust: Trust, limits: Record<'remote' | 'local', Limits>) {
-    this.#trust = trust;
-    this.#limits = limits;
+  constructor(settings: Settings) {
+    this.#settings = settings;
   }
 
   /** `address` is that of the nearest hop which is not a trusted proxy, since anyone can write the hops before. */
   identify(request: IncomingMessage): { address: string; client: Client } {
+    const { trust, limits, attached } = this.#settings;
+    // The other end of a Unix socket has no address, and is on this machine.
+    const remoteAddress = typeof attached?.address() === 'string' ? '127.0.0.1' : request.socket.remoteAddress;
+    const hops = proxyAddress.all({ headers: request.headers, socket: { remoteAddress } } as IncomingMessage, trust);
     // A proxy may pass on text that is no address. The hop that did so is charged then.
-    const hop = proxyAddress.all(request, this.#trust).map(withoutPort).findLast(isAddress);
+    const hop = hops.map(withoutPort).findLast(isAddress);
     const parsed = hop === undefined ? undefined : ipaddr.process(hop);
     const address = parsed?.toString() ?? 'unknown';
-    const isProxied = request.headers['x-forwarded-for'] !== undefined || this.#trust(address, 0);
+    const isProxied = request.headers['x-forwarded-for'] !== undefined || trust(address, 0);
     const isLocal = parsed?.range() === 'loopback' && !isProxied;
     const network = parsed?.kind() === 'ipv6' ? parsed.toByteArray().slice(0, 8).join(':') : address;
 
     const key = isLocal ? `local ${network}` : network;
-    const client = this.#known.get(key) ?? new Client(this.#limits[isLocal ? 'local' : 'remote']);
+    const client = this.#known.get(key) ?? new Client(limits[isLocal ? 'local' : 'remote']);
     this.#known.set(key, client);
     return { address, client };
   }

@@ -44,7 +44,7 @@ export class Gate {
   constructor(settings: Settings, monitor: Monitor) {
     this.#settings = settings;
     this.#monitor = monitor;
-    this.#clients = new Clients(settings.trust, settings.limits);
+    this.#clients = new Clients(settings);
     const maxPayload = settings.limits.remote.frameBytes;
     const lean = { clientTracking: false, autoPong: false };
     this.#admitting = new WebSocketServer({ noServer: true, maxPayload, ...lean, ...MAX_PIECES });

@@ -4,8 +4,8 @@ import type { WebSocket } from 'ws';
 import type { Client } from './clients.js';
 import type { Reason } from './monitor.js';
 
-/** What a queued message costs beyond its bytes, so that a flood of empty ones is held back too. */
-const BYTES_PER_MESSAGE = 1024;
+/** What a queued message or a read costs beyond its bytes, so that a flood of tiny ones counts too. */
+const BYTES_PER_BUFFER = 1024;
 /** That of a client's ping or pong. */
 const CONTROL_HEADER_BYTES = 6;
 
@@ -30,14 +30,20 @@ export class Member {
     this.client = client;
     this.#watcher = watcher;
     const read = (bytes: number): void => this.hold('partial', -Math.min(bytes, this.#held.partial));
+    let lastRead = 0;
     // Any byte is a sign of life, since on a slow link a pong waits behind a long message.
     stream.prependListener('data', ({ length }: Buffer) => {
       this.#seenAlive = true;
-      this.hold('partial', length);
+      this.hold('partial', (lastRead = length) + BYTES_PER_BUFFER);
     });
     // This forgives the start of the next message, if that came in the same read of at most 64 KiB.
     socket.on('message', () => read(Infinity));
-    for (const name of ['ping', 'pong']) socket.on(name, ({ length }: Buffer) => read(length + CONTROL_HEADER_BYTES));
+    // Only one that came alone is forgiven, since a byte of an unfinished message holds on to all of its read.
+    for (const name of ['ping', 'pong'])
+      socket.on(name, ({ length }: Buffer) => {
+        if (length + CONTROL_HEADER_BYTES === lastRead) read(lastRead + BYTES_PER_BUFFER);
+        lastRead = 0;
+      });
     socket.on('ping', (data) => this.#pong(data));
     // ws follows every error with a close.
     socket.on('error', (error: NodeJS.ErrnoException) => error.code?.startsWith('WS_') && this.#noteDrop('bad-frame'));
@@ -60,7 +66,7 @@ export class Member {
   /** Sends this member what `sender` sent, and stops reading from the sender while this one lags. */
   forward(message: Buffer, sender: Member): void {
     if (!this.isOpen) return;
-    const bytes = message.length + BYTES_PER_MESSAGE;
+    const bytes = message.length + BYTES_PER_BUFFER;
     const lags = (): boolean => this.#held.queued > this.client.limits.bufferedBytes;
     this.socket.send(message, () => {
       this.hold('queued', -bytes);

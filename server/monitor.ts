@@ -39,7 +39,14 @@ export class Monitor {
   }
 
   #gauge(name: string, help: string, read: () => number): void {
-    const gauge: Gauge = new Gauge({ name, help, registers: [this.#registry], collect: () => gauge.set(read()) });
+    function collect(this: Gauge): void {
+      try {
+        this.set(read());
+      } catch {
+        // Reading the memory takes a file descriptor. When there is none, the other figures matter all the more.
+      }
+    }
+    new Gauge({ name, help, registers: [this.#registry], collect });
   }
 
   note(event: RelayEvent['event'], address?: string, reason?: Reason, isLogged = true): void {

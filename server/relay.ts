@@ -34,6 +34,9 @@ export interface Internals {
 /** @internal */
 export const internalsOf = new WeakMap<object, Internals>();
 
+/** For each relay's listener, which URLs it takes. Several relays may share a server. */
+const routes = new WeakMap<object, (url: string) => Receiver | undefined>();
+
 /** Less than the 30 s for which orchestrators commonly wait before they kill a process. */
 export const DEFAULT_DRAIN_MS = 25_000;
 
@@ -69,9 +72,11 @@ export async function createRelay(options: RelayOptions = {}): Promise<Relay> {
     const { url = '' } = request;
     const receive = receiverAt(url);
     if (!receive) {
-      // With other listeners the request may be theirs.
-      const isOurs = server.listenerCount('upgrade') === 1 || (path !== '' && url.startsWith(`${path}/`));
-      return isOurs ? rejectUpgrade(stream, 404) : undefined;
+      const listeners = server.listeners('upgrade').map((listener) => routes.get(listener));
+      // With a listener that is no relay's, the request may be that one's.
+      const isOurs = listeners.every(Boolean) || (path !== '' && url.startsWith(`${path}/`));
+      if (isOurs && stream.writable && !listeners.some((route) => route?.(url))) rejectUpgrade(stream, 404);
+      return;
     }
     const admit = async (): Promise<unknown> => {
       const applicant = gate.screen(request, stream, head);
@@ -81,6 +86,7 @@ export async function createRelay(options: RelayOptions = {}): Promise<Relay> {
     admit().catch(() => {});
   }
 
+  routes.set(onUpgrade, receiverAt);
   server.on('upgrade', onUpgrade);
   const heartbeat = setInterval(() => gate.beat(), settings.heartbeatMs).unref();
 

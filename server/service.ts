@@ -132,16 +132,19 @@ async function playInTurn(
 ): Promise<RunResult> {
   const left = new AbortController();
   member.socket.on('close', () => left.abort(disconnected()));
-  const end = (reason: Refusal): void => member.close(REFUSALS[reason], reason);
 
   return turns.take(left.signal, async () => {
     const pipe = socketPipe(member.socket, 'the caller');
+    function end(reason: Refusal): void {
+      member.close(REFUSALS[reason], reason);
+      // Or a caller that ignores the close could go on filling the pipe, after its turn and beyond every limit.
+      void pipe.close();
+    }
     let isLate = false;
     // A caller that only sends signs of life is never silent. To the run this is a lost link, so it sets `afterCut`.
     const cancelDeadline = after(deadlineMs, () => {
       isLate = true;
       end('service-deadline');
-      void pipe.close();
     });
     try {
       const inputs = await callBack('inputs', () => judge(() => offer.inputsFor(caller)))

@@ -1,15 +1,14 @@
 // What a relay on the open internet needs: who may come in, how much each may use, and how it is watched and stopped.
 import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, get } from 'node:http';
 import { connect as dial } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { circuits, connect, createCode } from 'cutchoose';
 import { createRelay } from 'cutchoose/server';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import { cutchoose } from './support/command.js';
+import { scratch } from './support/command.js';
 import { codesOf, connectBoth, failure, resultsOf, runBoth } from './support/fixtures.js';
 import { certificate, join, metric, ownRelay } from './support/relay.js';
 
@@ -26,33 +25,6 @@ async function verdict({ url }, options = {}, room = createCode().split('-')[0])
   onTestFinished(() => transport.terminate());
   return Promise.race([refusal.then(({ check, code }) => check ?? code), once(transport, 'pong').then(() => 'in')]);
 }
-
-test('the command serves wss with tokens, logs no room or token, and parties compute through it', async () => {
-  const { folder: cwd } = await certificate();
-  writeFileSync(`${cwd}/tokens.txt`, '\ufeff# ours\r\nfirst-token\r\n\r\n  s3cret&=token \r\n');
-  const relay = cutchoose('relay --port 0 --tls-key key.pem --tls-cert cert.pem --tokens tokens.txt --limit rooms=5', {
-    cwd,
-  });
-  const [url] = await relay.prints('stdout', /wss:\S+/);
-  const play = (more, env = { NODE_EXTRA_CA_CERTS: `${cwd}/cert.pem` }) =>
-    cutchoose(`run add:4 --relay ${url} --code ourroom-some-words ${more}`, { env }).ended;
-
-  const both = [play('--party alice -i a=3 --token first-token'), play('--party bob -i b=4 --token s3cret&=token')];
-  expect((await Promise.all(both)).map(({ stdout }) => stdout)).toEqual(['result=7\n', 'result=7\n']);
-  expect((await play('--party bob -i b=4 --token wrong-token')).stderr).toContain('INVALID_INPUT (relay-token)');
-  expect((await play('--party bob -i b=4 --token first-token', {})).stderr).toMatch(
-    /self.signed certificate(?![^]*first-token)/,
-  );
-
-  relay.child.kill('SIGTERM');
-  const { status, stderr } = await relay.ended;
-  const events = stderr
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line).event);
-  expect([status, events.sort().join(' ')]).toEqual([0, 'closed draining joined joined left left refused']);
-  expect(stderr).not.toMatch(/ourroom|words|-token"?[^"}]|s3cret|first|wrong/);
-});
 
 test('pages are held to the list of origins, and programs are not', async () => {
   const relay = await ownRelay({ origins: ['https://App.example:443/', 'chrome-extension://abc'] });
@@ -162,6 +134,58 @@ describe('limits', () => {
     await expect.poll(async () => metric(await relay.metrics(), 'relay_buffered_bytes')).toBe(0);
   });
 
+  test('an unfinished message is charged all that it holds on to, and a heartbeat nothing', async () => {
+    const relay = await ownRelay({});
+    const held = async () => metric(await relay.metrics(), 'relay_buffered_bytes');
+    let link;
+    const { socket } = await join(`${relay.url}/a`, { createConnection: (to) => (link = dial(to.port, to.host)) });
+    socket.ping('alone');
+    await once(socket, 'pong');
+    expect(await held()).toBe(0);
+
+    // One byte of a message, in a read that pongs fill up.
+    link.cork();
+    socket.send(Buffer.of(1), { fin: false });
+    for (let count = 0; count < 100; count++) socket.pong(Buffer.alloc(125));
+    socket.ping();
+    link.uncork();
+    await once(socket, 'pong');
+    expect(await held()).toBeGreaterThan(100 * 125);
+
+    const before = await held();
+    link.write(Buffer.of(0));
+    await expect.poll(held).toBeGreaterThan(before + 500);
+  });
+
+  test('a message in more than 256 pieces closes its socket', async () => {
+    const { socket, closed } = await join(`${(await ownRelay({})).url}/a`);
+    for (let piece = 0; piece <= 256; piece++) socket.send(Buffer.of(1), { fin: false });
+    expect(await closed).toBe(1008);
+  });
+
+  test('past 1,024 sockets that linger over their refusal, the next gets a bare status', async () => {
+    const { url } = await ownRelay({ limits: { rooms: 0 } });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const lingering = [];
+    onTestFinished(() => lingering.forEach((link) => link.destroy()));
+    const headers = { Connection: 'Upgrade', Upgrade: 'websocket', 'Sec-WebSocket-Version': 13 };
+    headers['Sec-WebSocket-Key'] = Buffer.alloc(16).toString('base64');
+    while (lingering.length < 1024)
+      lingering.push((await once(get(`${url.replace('ws', 'http')}/a`, { headers }), 'upgrade'))[1]);
+    await expect(join(`${url}/a`)).rejects.toThrow(/429/);
+  });
+
+  test('a proxy on a Unix socket is on loopback', async () => {
+    const [server, path] = [createServer(), `${scratch()}/socket`];
+    onTestFinished(() => void server.close());
+    const log = [];
+    await ownRelay({ server, path: '/r', trustProxy: ['loopback'], log: ({ address }) => log.push(address) });
+    await once(server.listen(path), 'listening');
+    await join(`ws+unix:${path}:/r/a`, from('192.0.2.1'));
+    expect(log).toEqual(['192.0.2.1']);
+  });
+
   test('an idle room is closed though its sockets answer heartbeats, and a busy one is not', async () => {
     const { url } = await ownRelay({ limits: { idleMs: 1500 } });
     const [busy, partner] = [await join(`${url}/busy`), await join(`${url}/busy`)];
@@ -214,6 +238,15 @@ test('an upgrade that nobody claims, or that two claim, does not end the applica
   client.resetAndDestroy();
   await new Promise((resolve) => stream.on('close', resolve).resume());
   expect(await codesOf(createRelay({ server }))).toEqual(['INVALID_INPUT']);
+});
+
+test('relays that share a server leave each other’s rooms alone, and refuse what none of them takes', async () => {
+  const server = createServer();
+  onTestFinished(() => void server.close());
+  const [outer, inner] = [await ownRelay({ server, path: '/r' }), await ownRelay({ server, path: '/r/inner' })];
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  expect([await verdict(outer), await verdict(inner)]).toEqual(['in', 'in']);
+  await expect(join(new URL('/elsewhere', outer.url))).rejects.toThrow(/404/);
 });
 
 test('health and metrics', async () => {

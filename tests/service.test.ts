@@ -147,10 +147,62 @@ test('a caller that stalls once it has seen the cut is flagged, even if the dead
 });
 
 test('the application may erase its inputs once it has offered them', async () => {
-  const [{ service, call }, inputs] = [await adding(), { a: 5 }];
-  await service.offer('five', { circuit: adder, inputs });
-  inputs.a = 0;
-  expect((await call({ name: 'five' })).outputs).toEqual({ result: 27n });
+  const [circuit, key] = [await circuits.aes128(), Buffer.from(FIPS.key, 'hex')];
+  const { call } = await adding({}, { circuit, inputs: { key } });
+  key.fill(0);
+  const { outputs } = await call({ circuit, inputs: { block: FIPS.block } });
+  expect(Buffer.from(outputs.ciphertext).toString('hex')).toBe(FIPS.ciphertext);
+});
+
+test('a caller whose inputs fail is cut off, even if it ignores the close', async () => {
+  const { relay, errors } = await adding({}, { inputs: () => Promise.reject(new Error()) });
+  const socket = new WebSocket(`${relay.url}/services/add`).on('open', () => socket.pause());
+  onTestFinished(() => socket.terminate());
+  await expect.poll(() => errors.length).toBe(1);
+  // Left to themselves, ws and the heartbeat would listen for 30 s.
+  await expect.poll(async () => metric(await relay.metrics(), 'relay_connections'), { timeout: 15_000 }).toBe(0);
+});
+
+test('callbacks that never answer have 8 s', async () => {
+  const never = vi.fn(() => new Promise(() => {}));
+  const [relay, ...services] = [
+    await ownRelay({ tokens: never }),
+    await adding({ authorize: never }),
+    await adding({}, { inputs: never }),
+  ];
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const joining = connect({ relay: relay.url, token: 'a', code: 'room-secret', party: 'bob' });
+  const failures = Promise.all([joining, ...services.map(({ call }) => call())].map(failure));
+  while (never.mock.calls.length < 3) await setImmediate();
+  vi.advanceTimersByTime(8000);
+  expect((await failures).map(({ check }) => check)).toEqual(['relay-failed', 'service-failed', 'service-failed']);
+});
+
+test('an onResult that throws is reported, an onError that throws is not, and the service goes on', async () => {
+  const onError = vi.fn(() => Promise.reject(new Error()));
+  const { call } = await adding({ onError }, { onResult: () => Promise.reject(new Error('the disk is full')) });
+  for (const calls of [1, 2]) {
+    expect((await call()).outputs).toEqual({ result: 42n });
+    await expect.poll(() => onError.mock.calls.length).toBe(calls);
+  }
+  expect(onError.mock.calls[0][0]).toMatchObject({ code: 'ABORTED', cause: { message: 'the disk is full' } });
+});
+
+test('a caller may give up while it waits, and one whose run is too large is never authorised', async () => {
+  const authorize = vi.fn(() => true);
+  const { call, seat } = await adding({ authorize, maxConcurrentRuns: 1, timeoutMs: Infinity });
+  expect(await codesOf(call({ circuit: await circuits.add(2 ** 18), protocol: 'lp-2010' }))).toEqual([
+    'LIMIT_EXCEEDED',
+  ]);
+  expect(authorize).not.toHaveBeenCalled();
+
+  await seat();
+  const controller = new AbortController();
+  const waiting = codesOf(call({ signal: controller.signal }));
+  await expect.poll(() => authorize.mock.calls.length).toBe(2);
+  controller.abort();
+  expect(await waiting).toEqual(['ABORTED']);
 });
 
 test('a call that has been admitted finishes while the relay drains', async () => {

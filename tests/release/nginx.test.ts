@@ -1,11 +1,12 @@
 // The shipped configuration under a real nginx, with two relays.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { circuits } from 'cutchoose';
+import { createService } from 'cutchoose/server';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { ROOT, cutchoose, freePort, start } from '../support/command.js';
+import { ROOT, cutchoose, freePort, start, succeed } from '../support/command.js';
 import { connectBoth, resultsOf, runBoth } from '../support/fixtures.js';
-import { certificate, join, metric } from '../support/relay.js';
+import { certificate, join, metric, ownRelay } from '../support/relay.js';
 
 const ROOMS = 24;
 
@@ -32,7 +33,7 @@ async function startNginx(relays) {
   const url = `wss://127.0.0.1:${port}`;
   await expect.poll(() => join(`${url}/a/b`, { ca: cert }).catch(String), { timeout: 30_000 }).toMatch(/404/);
   const logs = () => ['cutchoose', 'cutchoose-errors'].map((name) => readFileSync(`${folder}/${name}.log`)).join('');
-  return { url, options: { ca: cert, headers: { 'X-Forwarded-For': '192.0.2.9' } }, logs };
+  return { url, folder, options: { ca: cert, headers: { 'X-Forwarded-For': '192.0.2.9' } }, logs };
 }
 
 test('rooms spread over two relays, and the loss of one ends only its own', async () => {
@@ -74,4 +75,22 @@ test('rooms spread over two relays, and the loss of one ends only its own', asyn
   expect((await relays[1].ended).status).toBe(0);
   expect(logs()).toMatch(/ 101 /);
   expect(logs()).not.toMatch(/ourroom|token/);
+});
+
+test('calls to one service spread over the relays, through wss', async () => {
+  const relays = [await ownRelay({ trustProxy: ['loopback'] }), await ownRelay({ trustProxy: ['loopback'] })];
+  for (const [a, relay] of relays.entries())
+    await createService({ relay, authorize: () => true }).offer('add', {
+      circuit: await circuits.add(8),
+      inputs: { a },
+    });
+  const { url, folder } = await startNginx(relays.map((relay) => new URL(relay.url)));
+  // nginx picks at random, so this goes on until it has heard from both.
+  const caller = `import { callService, circuits } from 'cutchoose';
+    const [terms, sums] = [{ circuit: await circuits.add(8), inputs: { b: 41 } }, new Set()];
+    for (let call = 0; call < 60 && sums.size < 2; call++)
+      sums.add((await callService({ relay: '${url}', name: 'add', ...terms })).outputs.result);
+    console.log([...sums].sort().join());`;
+  const trust = { NODE_EXTRA_CA_CERTS: `${folder}/cert.pem` };
+  expect(await succeed(process.execPath, ['--input-type=module', '-e', caller], ROOT, trust)).toBe('41,42\n');
 });

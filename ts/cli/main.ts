@@ -38,6 +38,8 @@ for (const add of [
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
+// Nor is the loss of the log a reason to end a relay or a run.
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync();

@@ -50,10 +50,11 @@ export async function callService<
   const request = readComputation(terms, party, DEFAULT_TIMEOUT_MS, HONEST);
   const { timeoutMs, signal } = request;
   try {
-    // Loaded first, since a turn that waits for a download holds up other callers.
+    // The worker keeps what it has prepared. So the turn waits for no download or lowering, and a run that does not
+    // fit here is refused before the service has charged for it.
     await unlessAborted(
       signal,
-      request.engine.pool.withWorker(() => Promise.resolve()),
+      request.engine.pool.withWorker((worker) => request.prepare(worker)),
     );
     const connection = await connectOver(await relayPipe(relay, place, token), { party, timeoutMs, signal });
     return (await submit(connection, () => request).finally(() => connection.close())) as RunResult<OutputsOf<O, P, R>>;
