@@ -1,6 +1,6 @@
 //! The oblivious transfer of Naor and Pinkas (2001), in the random-oracle model under the CDH assumption.
 //!
-//! 1. The sender publishes a random C.
+//! 1. The sender publishes a random C, or both derive it by [`hashed_setup`].
 //! 2. For each bit the receiver sends the query h = g^k for 0, or h = C/g^k for 1.
 //! 3. The sender sends g^r, and its two messages padded by hashes of h^r and of (C/h)^r. The receiver knows the
 //!    logarithm of only one of h and C/h.

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use cutchoose_core::circuit::Circuit;
-use cutchoose_core::link::{CircuitState, Errand, Fate, Hook, Kept, Link, Mailbox, PhaseCounts, Recovery, Stage, Step};
+use cutchoose_core::link::{
+    Channel, CircuitState, Errand, Fate, Hook, Kept, Link, Mailbox, PhaseCounts, Recovery, Stage, Step,
+};
 use cutchoose_core::primitives::{Domain, Prg};
 use cutchoose_core::protocols::{Computation, Run, Settings, Status, run_job};
 use cutchoose_core::{Audience, Error, Party, PerParty};
@@ -141,10 +143,14 @@ impl Match {
         self.play(inputs, PerParty::seen_by(cheater, Some(hook), None))
     }
 
+    /// With the randomness that this party has in every run of the match.
+    pub fn link(&self, party: Party, channel: Rc<dyn Channel>) -> Link {
+        Link::new(channel, party, &self.seed.to_le_bytes(), &prg(self.seed.rotate_left(1) ^ party as u64).bytes())
+    }
+
     fn start(&self, party: Party, input: Vec<bool>, hook: Option<Hook>) -> Run {
-        let seed = prg(self.seed.rotate_left(1) ^ party as u64).bytes();
         let hook = hook.unwrap_or_else(|| Box::new(|_, _| {}));
-        let link = |channel| Link::new(channel, party, &self.seed.to_le_bytes(), &seed).with_hook(hook);
+        let link = |channel| self.link(party, channel).with_hook(hook);
         let run = self.computation.start(input, link).unwrap();
         run.mailbox().kept = Kept::decode(&self.kept[party]);
         run.mailbox().helpers = self.helpers;

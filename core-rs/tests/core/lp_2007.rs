@@ -1,6 +1,7 @@
 //! Both forms of `lp-2007` with a cheating peer for every check, and its garbling under `yao`.
 
 use cutchoose_core::circuit::builtins;
+use cutchoose_core::lab;
 use cutchoose_core::lab::Cheat::*;
 use cutchoose_core::link::{Fate, Stage};
 use cutchoose_core::primitives::Model;
@@ -85,6 +86,22 @@ fn a_bad_evaluation_circuit_is_outvoted_and_never_aborts() {
         assert_eq!(outcome.indices(Party::Alice, Stage::Main, Fate::Outvoted), circuits.indices);
     }
     duel.assert_harmless(&(0..40).map(|bit| ProbeBit { circuits: circuits.clone(), bit }).collect::<Vec<_>>());
+}
+
+/// Without the encoding, he would never abort on the one input and always on the other.
+#[test]
+#[ignore = "npm run test:release has it"]
+fn a_spoiled_transfer_makes_bob_abort_half_the_time_whatever_his_input() {
+    let mut duel = Duel::over(game(Model::RandomOracle, 3, Audience::Bob), Party::Alice);
+    let probe = ProbeBit { circuits: duel.cut().of(&Vec::from_iter(0..12)), bit: 0 };
+    for input in [0, 15] {
+        let aborts = (0..24).filter(|&seed| {
+            duel.game.seed = seed;
+            let outcome = duel.against(input, lab::hook(vec![probe.clone()]));
+            outcome.error().inspect(|error| assert_eq!(*error, Error::Cheating(Check::OtMessages))).is_some()
+        });
+        assert!((6..=18).contains(&aborts.count()), "on the input {input}");
+    }
 }
 
 #[test]

@@ -25,3 +25,4 @@ mod recovery_cheats;
 mod tools;
 mod transfers;
 mod triples;
+mod wire;

@@ -1,17 +1,17 @@
 //! Cheating recovery in `l-2013` and `l-hke`, and a cheating peer for every check that it adds.
 
-use curve25519_dalek::ristretto::CompressedRistretto;
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use curve25519_dalek::{RistrettoPoint, Scalar};
 use cutchoose_core::circuit::builtins;
 use cutchoose_core::lab;
 use cutchoose_core::lab::Cheat::*;
-use cutchoose_core::link::{Fate, Hook, Stage, Step};
-use cutchoose_core::ot::naor_pinkas;
-use cutchoose_core::primitives::{Domain, group};
+use cutchoose_core::link::{Fate, Hook, MAX_FRAME_BYTES, Mailbox, Stage, Step};
 use cutchoose_core::{Audience, Check, Error, Party, PerParty};
 
 use crate::duel::{CHEATERS_INPUT, Duel};
-use crate::harness::{Match, Outcome, bits, recording};
+use crate::harness::{Match, Outcome, Transcript, bits, recording, together};
 
 fn duels() -> [Duel; 2] {
     ["l-2013", "l-hke"].map(|protocol| Duel::new(protocol, Party::Alice))
@@ -175,21 +175,51 @@ fn bob_cheats_in_the_recovery() {
     duel.assert_harmless(&[WrongFunction { circuits: cut.one_evaluated() }]);
 }
 
-/// Alice opens her queries for δ. If Bob had a say in the C of either party, he could send those queries back as his
-/// guess, and then use them: so each C must be the one that the run's id fixes for that role.
+/// Alice opens her queries for δ. A Bob who has sent them back as his guess then knows their exponents, and if they were
+/// valid queries of his own, the recovery would give him her input.
 #[test]
 fn under_l_hke_bob_cannot_make_her_queries_his_own() {
-    let game = Match::new("l-hke", builtins::add(4).unwrap(), 2, Audience::Bob);
-    let (hook, her_messages) = recording();
-    game.with_cheater(PerParty { alice: bits(5, 4), bob: bits(6, 4) }, Party::Alice, hook);
-    let message = |name| her_messages.borrow().iter().find(|(sent, _)| *sent == name).unwrap().1.clone();
-    let (queries, openings) = (message("input queries"), message("query openings"));
-    let of_delta = queries.as_chunks().0[4..].iter().map(|query| CompressedRistretto(*query).decompress().unwrap());
-    let powers = openings.as_chunks().0.iter().map(|k| RistrettoPoint::mul_base(&Scalar::from_bytes_mod_order(*k)));
+    const DELTA_BITS: usize = 40;
+    let duel = Duel::new("l-hke", Party::Alice);
+    let inputs = PerParty { alice: bits(CHEATERS_INPUT, 4), bob: bits(6, 4) };
 
-    let run = Domain::root("cutchoose run id", &game.seed.to_le_bytes());
-    let c = PerParty::from_fn(|party| group::encode(&naor_pinkas::hashed_setup(&run, party)));
-    assert_ne!(c.alice, c.bob);
-    let ones: Vec<_> = of_delta.zip(powers).filter(|(query, power)| query != power).collect();
-    assert!(ones.len() > 8 && ones.iter().all(|(query, power)| (query + power).compress().0 == c.bob));
+    // In a rehearsal a false circuit gives him δ. So he has the messages of one who knows it, and they suit an honest
+    // Alice with the same seed too.
+    let ((her_hook, hers), (his_hook, his)) = (recording(), recording());
+    let false_circuit = lab::hook(vec![WrongFunction { circuits: duel.cut().one_evaluated() }]);
+    duel.game.play(inputs.clone(), PerParty { alice: Some(together(false_circuit, her_hook)), bob: Some(his_hook) });
+    let words = |transcript: &Transcript, name| -> Vec<[u8; 32]> {
+        transcript.borrow().iter().find(|(sent, _)| *sent == name).unwrap().1.as_chunks().0.to_vec()
+    };
+    let (her_queries, his_queries) = (words(&hers, "input queries").split_off(4), words(&his, "input queries"));
+    let her_ks: Vec<_> = words(&hers, "query openings").into_iter().map(Scalar::from_bytes_mod_order).collect();
+    let is_power = |query: [u8; 32], k: &Scalar| RistrettoPoint::mul_base(k).compress().0 == query;
+    let zeros: Vec<_> = (0..DELTA_BITS).filter(|&wire| is_power(her_queries[wire], &her_ks[wire])).collect();
+    assert!((8..32).contains(&zeros.len()));
+
+    let link = duel.game.link(Party::Bob, Rc::new(RefCell::new(Mailbox::default())));
+    let streams = (0..1000).map(|_| link.prg());
+    let mut candidates = streams.map(|mut prg| [(); DELTA_BITS].map(|()| prg.scalar()));
+    let his_ks = candidates.find(|ks| is_power(his_queries[zeros[0]], &ks[zeros[0]])).unwrap();
+
+    let echo = |wires: &[usize]| {
+        let mut messages = his.borrow().clone();
+        for (name, bytes) in &mut messages {
+            let entries = bytes.as_chunks_mut::<32>().0.iter_mut().zip((0..his_queries.len()).cycle());
+            for (entry, wire) in entries.filter(|(_, wire)| wires.contains(wire)) {
+                let shift =
+                    if zeros.contains(&wire) { her_ks[wire] - his_ks[wire] } else { his_ks[wire] - her_ks[wire] };
+                match *name {
+                    "input queries" => *entry = her_queries[wire],
+                    "key logarithms" => *entry = (Scalar::from_bytes_mod_order(*entry) + shift).to_bytes(),
+                    _ => {}
+                }
+            }
+        }
+        let frames = messages.iter().flat_map(|(_, bytes)| bytes.chunks(MAX_FRAME_BYTES)).map(Vec::from);
+        duel.game.replay(Party::Alice, inputs.alice.clone(), frames.collect())
+    };
+    // A query for 0 does not involve C, so to echo one is only to guess 0. That it passes shows the forgery to be right.
+    assert_eq!(echo(&zeros), Some(Ok(Vec::new())));
+    assert_eq!(echo(&Vec::from_iter(0..DELTA_BITS)), Some(Err(Error::Cheating(Check::InputConsistency))));
 }

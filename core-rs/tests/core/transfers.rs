@@ -195,6 +195,14 @@ fn equal_base_queries_get_unrelated_keys() {
 }
 
 #[test]
+fn a_sender_whose_c_is_the_identity() {
+    let identity = editing("transfer setup", |bytes| bytes.fill(0));
+    let (outcomes, _) =
+        Game::new(Method::NaorPinkas, Form::General, 2, 16, 9).play(PerParty { alice: Some(identity), bob: None });
+    assert_eq!(outcomes.bob.error(), Some(Error::Cheating(Check::OtSetup)));
+}
+
+#[test]
 fn a_receiver_that_knows_both_logarithms_in_the_standard_model() {
     let equal = editing("transfer queries", |bytes| bytes.copy_within(64..96, 96));
     let (outcomes, _) =

@@ -11,6 +11,7 @@
 //! **Deviations:**
 //!
 //! - The proofs are non-interactive, in the random-oracle model.
+//! - Alice refuses the identity as g1, and as the g_σ^r of a query.
 //! - Labels are padded with hashes of group elements, and a circuit's answers share their randomness.
 //! - Bob never shows Alice a value that he has merely decrypted. If he did, she could pass off one of his own points as
 //!   a ciphertext, and read a choice from whether its power is another of his points. So under [`Rule::Half`] he

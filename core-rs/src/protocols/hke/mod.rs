@@ -16,6 +16,10 @@
 //! - Each party's C for the transfers is a hash of the run and its role, where the paper has the party choose it.
 //! - One r serves all the oblivious transfers of a circuit. In a check circuit both messages of every transfer are
 //!   verified; the thesis verifies only the one received, which allows a selective-failure attack.
+//! - The exponents of a builder's input keys are new for each wire of each circuit. The thesis prints one for each wire,
+//!   with which a check circuit would give the builder's input away.
+//! - The opened shares are verified in one randomised equation, and an evaluation circuit's only through the secret
+//!   that it interpolates to.
 //! - The logarithm check sends only the logarithm of query / key. The verifier computes the key from it.
 //! - The equality tests take hashes of the secrets. Feldman's commitments would let a cheater recognise a raw one.
 //! - The tests run in two batches, 0-secrets and then 1-secrets. In the second, a wire already settled has a random

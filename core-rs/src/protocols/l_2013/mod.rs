@@ -9,11 +9,14 @@
 //! must guess the cut, which it does with probability 1 / (2^s − 1), or beat the recovery; [`Odds::recoverable`] adds
 //! the two up. Bob guesses δ with probability 2^−max(ρ, 40). It is not fair: Bob learns the output first, and can stop.
 //!
-//! **Deviations** from the paper and the thesis, besides those of [`super::lp_2010`], which apply to both computations:
+//! **Deviations** from the paper and the thesis, besides those of [`super::lp_2010`], which apply to both computations,
+//! but for its number of circuits and its vote, which only the recovery has:
 //!
-//! - s = ρ + 1, where the thesis has ρ, so that the whole bound is at most 2^−ρ. Bob never checks all circuits.
+//! - s = ρ + 1, where the thesis has ρ, so that the whole bound is at most 2^−ρ. Bob never checks all circuits, and
+//!   may check none, where the thesis has him check at least one. The bound allows for that.
 //! - The output labels are reached through translation rows. Each label's hash binds its wire and its bit.
 //! - The paper judges each output wire by itself. Here a circuit counts only if all its output labels are valid.
+//! - The abort for want of any valid output comes last of all, since it can depend on Bob's input.
 //! - The recovery compares max(ρ, 40) bits of δ, so that a small ρ does not help Bob to guess it.
 //! - Bob refuses δ = 0, and verifies the recovery's transfers against δ on both sides.
 //! - Bob does send his side of the recovery before he has seen the proof of consistency. Its transfer hides his guess.
