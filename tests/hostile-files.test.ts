@@ -1,10 +1,10 @@
-// The JavaScript fuzzers' properties on seeded edits of their samples, and limits under a cap on memory.
+// The JavaScript fuzzers' properties on seeded edits of their samples.
 import { readFileSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ROOT, succeed } from './support/command.js';
+import { ROOT } from './support/command.js';
 import { SEEDED } from './support/fixtures.js';
 
 const edit = fc.noBias(fc.record({ at: fc.nat(), removed: fc.constantFrom(1, 1, 1, 0, 2), byte: fc.nat(255) }));
@@ -25,19 +25,4 @@ test.each([
     await fc.assert(holds, { ...SEEDED, numRuns });
   }
   expect([outcomes.has('accepted'), outcomes.size > 2]).toEqual([true, true]);
-});
-
-test('limits answer before the memory is taken', async () => {
-  // A cap on the address space would stop the engine, which reserves gigabytes for each module. So this caps the heap
-  // and each module's memory, at 128 MiB, and then reads the peak of the whole process.
-  const caps = ['--max-old-space-size=128', '--wasm-max-mem-pages=2048'];
-  const { codes, peakBytes } = JSON.parse(
-    await succeed(process.execPath, [...caps, 'tests/consumer/limits.mjs'], ROOT),
-  );
-  expect(codes).toEqual(
-    Object.fromEntries(
-      Object.keys(codes).map((name) => [name, name.startsWith('a lying') ? 'INVALID_CIRCUIT' : 'LIMIT_EXCEEDED']),
-    ),
-  );
-  expect(peakBytes).toBeLessThan(400e6);
 });

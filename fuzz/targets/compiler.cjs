@@ -7,8 +7,8 @@ const REFUSALS = ['INVALID_CIRCUIT', 'INVALID_INPUT', 'LIMIT_EXCEEDED'];
 /** Resolves to `accepted` if the bytes compiled and were compared, and otherwise to why not. */
 exports.fuzz = async (bytes) => {
   const circuit = await compileWasm(new Uint8Array(bytes), { function: 'f', unwind: 4 }).catch((error) => {
-    // UNSUPPORTED would be an exception of the compiler's own.
-    if (!(error instanceof CutChooseError && REFUSALS.includes(error.code))) throw error;
+    // A cause would be an exception of the compiler's own.
+    if (!(error instanceof CutChooseError && REFUSALS.includes(error.code)) || error.cause) throw error;
     return error;
   });
   if (circuit instanceof Error) return circuit.message;

@@ -1,5 +1,6 @@
 // Asks for far too much in every way, and prints how each was refused.
 import * as api from 'cutchoose';
+import { printRefusals } from './refusals.mjs';
 
 const { array, bool, circuits, defineCircuit, parseCircuit, repeat, runBatchLocal, runLocal, uint, zip } = api;
 
@@ -37,11 +38,5 @@ const attempts = {
   triples: () => alice.makeTriples({ bits: 64, count: 2 ** 30 }),
 };
 
-const codes = {};
-for (const [name, attempt] of Object.entries(attempts))
-  codes[name] = await (async () => attempt())().then(
-    () => 'accepted',
-    (error) => error.code ?? String(error),
-  );
+await printRefusals(Object.entries(attempts));
 await alice.close();
-console.log(JSON.stringify({ codes, peakBytes: 1024 * process.resourceUsage().maxRSS }));

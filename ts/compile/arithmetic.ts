@@ -222,7 +222,7 @@ export const BINARY: Record<string, Binary | undefined> = {
 
 /** The conditions on which an operator traps. */
 export function traps(operator: string, a: Value, b: Value): Value[] {
-  if (!/^(div|rem)_/.test(operator)) return [];
+  if (!operator.startsWith('div_') && !operator.startsWith('rem_')) return [];
   const overflows = (): Value => and(equal(a, known(allOnes(a.bits - 1) + 1n, a.bits)), equal(b, known(-1, b.bits)));
   return operator === 'div_s' ? [isZero(b), overflows()] : [isZero(b)];
 }

@@ -38,11 +38,17 @@ export async function compile(bytes: Uint8Array<ArrayBuffer>, options: CompileOp
         throw limitExceeded(
           thrown.message.replace(/Use fold.*/, 'Bound its indices, lower its limits, or write it with defineCircuit.'),
         );
+      if (isStackOverflow((thrown as Error).cause))
+        throw limitExceeded("The function's blocks and calls nest deeper than this engine's stack allows.");
       if (!(thrown instanceof Unbounded) || options.unwind === undefined) throw thrown;
       unwinding.set(thrown.site, options.unwind);
     }
   }
 }
+
+/** In the words of Chromium and Safari, or of Firefox. */
+const isStackOverflow = (cause: unknown): boolean =>
+  cause instanceof Error && /call stack size|too much recursion/.test(cause.message);
 
 /** If the function can fail, this adds that output to `reveal`, for whoever learns any other. */
 function run(

@@ -1,6 +1,7 @@
 // The instructions that do not change the flow of control.
 import { invalidCircuit } from '../errors.js';
 import { BINARY, UNARY, add, greater, traps } from './arithmetic.js';
+import { requireRoom } from './memory.js';
 import { type Instruction, type Module, PAGE_BYTES } from './module.js';
 import { type Path, pop } from './path.js';
 import { type Value, factsOf, isPublic, given, known, publicTruth, resize, select, truth } from './value.js';
@@ -13,6 +14,26 @@ export interface Context {
   trapIf(path: Path, condition: Value): void;
   /** Counts work toward the limit. */
   spend(steps: number): void;
+}
+
+/** What the name of an integer instruction says. */
+interface Meaning {
+  bits: number;
+  operator: string;
+  unary: (typeof UNARY)[string];
+  binary: (typeof BINARY)[string];
+  access?: { size: number; isStore: boolean; isSigned: boolean };
+}
+
+/** Reading a name costs more than performing most instructions. */
+const meanings = new Map<string, Meaning>();
+
+function learn(name: string): Meaning {
+  const [, bits, operator = ''] = /^i(32|64)\.(\w+)$/.exec(name) ?? [];
+  const [, kind, narrow, sign] = /^(load|store)(\d*)(_s)?/.exec(operator) ?? [];
+  const access = { size: Number(narrow || bits) / 8, isStore: kind === 'store', isSigned: sign !== undefined };
+  const meaning = { bits: Number(bits), operator, unary: UNARY[operator], binary: BINARY[operator] };
+  return meanings.set(name, kind ? { ...meaning, access } : meaning).get(name) as Meaning;
 }
 
 /** `where` names the function. */
@@ -47,19 +68,18 @@ export function perform(context: Context, path: Path, instruction: Instruction, 
       return fillOrCopy(context, path, name, where);
   }
 
-  const [, bits, operator = ''] = /^i(32|64)\.(\w+)$/.exec(name) ?? [];
-  const [unary, binary, access] = [UNARY[operator], BINARY[operator], /^(load|store)(\d*)(_s)?/.exec(operator)];
+  const { bits, operator, unary, binary, access } = meanings.get(name) ?? learn(name);
   if (unary) stack.push(unary(pop(path)));
   else if (binary) {
     const [b, a] = [pop(path), pop(path)];
     for (const condition of traps(operator, a, b)) context.trapIf(path, condition);
     stack.push(binary(a, b));
   } else if (access) {
-    const [size, offset] = [Number(access[2] || bits) / 8, instruction.memoryAddress?.offset ?? 0];
-    const stored = access[1] === 'store' ? resize(pop(path), 8 * size) : undefined;
-    const address = checked(context, path, pop(path), offset, size);
+    const { size, isStore, isSigned } = access;
+    const stored = isStore ? resize(pop(path), 8 * size) : undefined;
+    const address = checked(context, path, pop(path), instruction.memoryAddress?.offset ?? 0, size);
     if (stored) path.memory.store(address, stored, path.guard.wire);
-    else stack.push(resize(path.memory.load(address, size), Number(bits), access[3] !== undefined));
+    else stack.push(resize(path.memory.load(address, size), bits, isSigned));
   } else if (/f32|f64/.test(name)) throw floats(`${where} uses ${name}`);
   else
     throw invalidCircuit(
@@ -96,6 +116,7 @@ function fillOrCopy(context: Context, path: Path, name: string, where: string): 
   if (!isPublic(length))
     throw invalidCircuit(`${where} has a ${name} whose length is secret. Write it as a loop with a public bound.`);
   const count = Number(length.least);
+  requireRoom(count);
   context.spend(8 * count);
   const at = (start: Value, index: number): Value => add(start, known(index, 64));
   const [from, to] = [

@@ -12,6 +12,9 @@ import { type Value, known, publicTruth, truth } from './value.js';
 const MOST_SECRET_TURNS = 4096;
 const MOST_CALLS = 200;
 const MOST_STEPS = 2 ** 24;
+/** What it costs to copy or pass over one value, which a single instruction may do to thousands. */
+const STEPS_PER_VALUE = 1 / 4;
+const ZEROS = { narrow: known(0, 32), wide: known(0, 64) };
 
 /** The loops and recursive functions that are cut off, and after how many turns or levels. */
 export type Unwinding = Map<Instruction | Func, number>;
@@ -84,8 +87,9 @@ export class Machine implements Context {
       throw limitExceeded(`Calls nest at most ${MOST_CALLS} deep, and ${func.name} goes deeper.`);
     }
 
+    this.spend(STEPS_PER_VALUE * (func.locals.length + path.stack.length + this.#active.length));
     const parameters = path.stack.splice(path.stack.length - signature.parameters.length);
-    const locals = [...parameters, ...func.locals.map((type) => known(0, type === 'i64' ? 64 : 32))];
+    const locals = [...parameters, ...func.locals.map((type) => (type === 'i64' ? ZEROS.wide : ZEROS.narrow))];
     const frame: Frame = { func, labels: [], outermost: Infinity };
     this.#active.push(func);
     const end = this.#block(frame, { ...path, stack: [], locals }, 0, signature.results.length, (start) =>
@@ -101,7 +105,10 @@ export class Machine implements Context {
 
   #split(path: Path, condition: Value): [Path | undefined, Path | undefined] {
     const sides = split(path, condition);
-    if (sides[0] && sides[1]) this.#secretBranches++;
+    if (!sides[0] || !sides[1]) return sides;
+    this.#secretBranches++;
+    // Each side has a copy, and the two are merged later.
+    this.spend(3 * STEPS_PER_VALUE * (path.stack.length + path.locals.length + path.globals.length));
     return sides;
   }
 
@@ -137,7 +144,8 @@ export class Machine implements Context {
       }
       case 'br_table': {
         const depths = instruction.brTable ?? [];
-        const rest = this.#cases(path, [...depths.slice(0, -1).entries()], (depth, side) => branch(frame, depth, side));
+        this.spend(STEPS_PER_VALUE * depths.length);
+        const rest = this.#cases(path, depths.slice(0, -1).entries(), (depth, side) => branch(frame, depth, side));
         return branch(frame, depths.at(-1) ?? 0, rest);
       }
       case 'return':
@@ -154,10 +162,11 @@ export class Machine implements Context {
   }
 
   /** Follows each case that the index on top of the stack can be, and gives the path on which it is none of them. */
-  #cases<T>(path: Path, cases: [number, T][], follow: (target: T, side: Path) => void): Path | undefined {
+  #cases<T>(path: Path, cases: Iterable<[number, T]>, follow: (target: T, side: Path) => void): Path | undefined {
     let rest: Path | undefined = path;
     for (const [number, target] of cases) {
       if (!rest) break;
+      this.spend(2 + STEPS_PER_VALUE * rest.stack.length);
       let side;
       [rest, side] = this.#split(rest, equal(rest.stack.at(-1) as Value, known(number, 32)));
       if (side) follow(target, { ...side, stack: side.stack.slice(0, -1) });
@@ -167,9 +176,10 @@ export class Machine implements Context {
   }
 
   #callIndirect({ typeIndex = 0 }: Instruction, path: Path): Path | undefined {
-    const wanted = JSON.stringify(this.module.signatures[typeIndex]);
+    const wanted = this.module.signatures[typeIndex]?.key;
+    this.spend(this.module.table.size);
     const targets = [...this.module.table].filter(
-      (entry): entry is [number, Func] => JSON.stringify(entry[1]?.signature) === wanted,
+      (entry): entry is [number, Func] => entry[1]?.signature.key === wanted,
     );
     let returned: Path | undefined;
     const rest = this.#cases(path, targets, (func, side) => (returned = merge(returned, this.call(func, side))));
@@ -230,11 +240,13 @@ export class Machine implements Context {
   }
 }
 
+/** Takes over the path. */
 function branch(frame: Frame, depth: number, path: Path | undefined): undefined {
   if (!path) return;
   const index = frame.labels.length - 1 - depth;
   const label = frame.labels[index] as Label;
-  const stack = [...path.stack.slice(0, label.height), ...path.stack.slice(path.stack.length - label.arity)];
-  label.arrived = merge(label.arrived, { ...path, stack });
+  const surplus = path.stack.length - label.arity - label.height;
+  if (surplus > 0) path.stack.splice(label.height, surplus);
+  label.arrived = merge(label.arrived, path);
   frame.outermost = Math.min(frame.outermost, index);
 }

@@ -1,13 +1,31 @@
 // The program's memory on one path. Paths share the pages that neither has written since they parted.
+import { limitExceeded } from '../errors.js';
 import type { Word } from '../trace/graph.js';
 import * as words from '../trace/words.js';
 import { add, equal } from './arithmetic.js';
 import type { Module } from './module.js';
-import { type Value, fromBytes, isPublic, known, publicTruth, select, toBytes, truth, wiresOf } from './value.js';
+import {
+  type Value,
+  fromBytes,
+  isPublic,
+  known,
+  knownByte,
+  publicTruth,
+  select,
+  toBytes,
+  truth,
+  wiresOf,
+} from './value.js';
 
 const PAGE = 64;
 /** A secret address with more possible values is compared with the places in use, and not traced to each. */
 const MOST_PLACES = 4096n;
+const MOST_BYTES_WRITTEN = 2 ** 20;
+
+export function requireRoom(bytes: number): void {
+  if (bytes > MOST_BYTES_WRITTEN)
+    throw limitExceeded('A compiled function may write to 1 MiB of its memory. Use smaller buffers.');
+}
 
 /** A store that may have gone to a place that its path had never written. */
 interface Stray {
@@ -21,7 +39,7 @@ interface Stray {
 export class Background {
   readonly image = new Map<number, number>();
   readonly strays: Stray[] = [];
-  /** Each byte that was read, and how many strays it has seen. */
+  /** Each byte that was read and that a stray may have changed, and how many strays it has seen. */
   readonly #read = new Map<number, [Value, number]>();
 
   /** Counts work toward the compiler's limit. */
@@ -34,9 +52,11 @@ export class Background {
   }
 
   at(place: number): Value {
-    const [before, seen] = this.#read.get(place) ?? [known(this.image.get(place) ?? 0, 8), 0];
+    const initial = knownByte(this.image.get(place) ?? 0);
+    if (this.strays.length === 0) return initial;
+    const [before, seen] = this.#read.get(place) ?? [initial, 0];
     const byte = this.afterStrays(known(place, 64), before, seen);
-    this.#read.set(place, [byte, this.strays.length]);
+    if (byte !== initial) this.#read.set(place, [byte, this.strays.length]);
     return byte;
   }
 
@@ -105,6 +125,7 @@ export class Memory {
   /** Becomes `other` where the condition holds. */
   merge(condition: Word, other: Memory): void {
     if (other.#pages === this.#pages) return;
+    this.#background.spend(this.#pages.size / 2);
     for (const number of new Set([...this.#pages.keys(), ...other.#pages.keys()])) {
       const [mine, theirs] = [this.#pages.get(number), other.#pages.get(number)];
       for (let index = 0; mine !== theirs && index < PAGE; index++) {
@@ -173,11 +194,13 @@ export class Memory {
 
   #write(place: number, byte: Value): void {
     const number = Math.floor(place / PAGE);
+    this.#background.spend(this.#own ? 1 : this.#pages.size / 4);
     if (!this.#own) [this.#pages, this.#own] = [new Map(this.#pages), new Set()];
     const shared = this.#pages.get(number) ?? [];
     const page = this.#own.has(number) ? shared : [...shared];
     page[place % PAGE] = byte;
     this.#pages.set(number, page);
     this.#own.add(number);
+    requireRoom(PAGE * this.#pages.size);
   }
 }

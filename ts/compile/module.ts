@@ -1,14 +1,28 @@
 // Reads a WebAssembly module into what the compiler needs of it.
 import * as parser from 'wasmparser';
-import { invalidCircuit } from '../errors.js';
+import { invalidCircuit, limitExceeded } from '../errors.js';
 
 export interface Signature {
   /** Such as `i32`. */
   parameters: string[];
   results: string[];
+  /** Alike for equal signatures. */
+  key: string;
 }
 
-export interface Instruction extends Omit<parser.IOperatorInformation, 'lines' | 'lineIndex'> {
+const IMMEDIATES = [
+  'blockType',
+  'brDepth',
+  'brTable',
+  'funcIndex',
+  'typeIndex',
+  'localIndex',
+  'globalIndex',
+  'memoryAddress',
+  'literal',
+] as const;
+
+export interface Instruction extends Pick<parser.IOperatorInformation, (typeof IMMEDIATES)[number]> {
   /** As in the text format. */
   name: string;
   body?: Instruction[];
@@ -39,8 +53,14 @@ export interface Module {
 
 export const PAGE_BYTES = 2 ** 16;
 
+/** Each takes far more memory here than in the file, where five bytes can declare 50,000 locals. */
+const MOST_ENTRIES = 2 ** 20;
+/** The parser reads all names at once, and they only serve messages. */
+const LARGEST_WITH_NAMES = 2 ** 20;
+
 /** The parser's states. Its own names for them are constant enums, which a bundler cannot inline. */
 const State = {
+  beginSection: 3,
   type: 11,
   import: 12,
   function: 13,
@@ -63,7 +83,7 @@ const State = {
   endValue: 27,
   error: -1,
 };
-const [FUNCTION_KIND, FUNCTION_NAMES] = [0, 1];
+const [CUSTOM_SECTION, FUNCTION_KIND, FUNCTION_NAMES] = [0, 0, 1];
 const TYPE_NAMES = ['', 'i32', 'i64', 'f32', 'f64', 'v128'];
 
 const typeName = ({ code }: parser.Type): string => TYPE_NAMES[-code] ?? 'a reference';
@@ -76,7 +96,12 @@ export function readModule(bytes: Uint8Array<ArrayBuffer>): Module {
   const reader = new parser.BinaryReader();
   reader.setData(bytes.buffer, 0, bytes.length);
   const builder = new ModuleBuilder();
-  while (read(reader)) builder.take(reader.state, reader.result);
+  while (read(reader)) {
+    const [state, result]: [number, unknown] = [reader.state, reader.result];
+    const isCustom = state === State.beginSection && (result as { id: number }).id === CUSTOM_SECTION;
+    if (isCustom && bytes.length > LARGEST_WITH_NAMES) reader.skipSection();
+    else builder.take(state, result);
+  }
   return builder.module;
 }
 
@@ -106,15 +131,19 @@ class ModuleBuilder {
   #open: Instruction[][] = [];
   #expression: Instruction[] = [];
   #nextBody = 0;
+  #entries = 0;
   /** Where the current segment goes, if it is active. */
   #offset: number | undefined;
 
   take(state: number, result: unknown): void {
     const { module } = this;
+    this.#count(1);
     switch (state) {
       case State.type: {
         const { params = [], returns = [] } = result as parser.ITypeEntry;
-        return void module.signatures.push({ parameters: params.map(typeName), results: returns.map(typeName) });
+        this.#count(params.length + returns.length);
+        const [parameters, results] = [params.map(typeName), returns.map(typeName)];
+        return void module.signatures.push({ parameters, results, key: JSON.stringify([parameters, results]) });
       }
       case State.import: {
         const entry = result as parser.IImportEntry;
@@ -145,6 +174,7 @@ class ModuleBuilder {
         const locals = (result as parser.IFunctionInformation).locals.flatMap(({ count, type }) =>
           Array<string>(count).fill(typeName(type)),
         );
+        this.#count(locals.length);
         this.#open = [[]];
         return void Object.assign(this.module.functions[this.#nextBody++] ?? {}, { locals, body: this.#open[0] });
       }
@@ -174,9 +204,19 @@ class ModuleBuilder {
         if (this.#offset !== undefined)
           module.table.set(this.#offset++, module.functions[this.#expression[0]?.funcIndex ?? -1]);
         return;
-      case State.data:
-        return void module.data.push({ address: this.#offset, bytes: (result as parser.IDataSegmentBody).data });
+      case State.data: {
+        const bytes = (result as parser.IDataSegmentBody).data;
+        this.#count(bytes.length);
+        return void module.data.push({ address: this.#offset, bytes });
+      }
     }
+  }
+
+  #count(entries: number): void {
+    if ((this.#entries += entries) <= MOST_ENTRIES) return;
+    throw limitExceeded(
+      'A module is limited to 2^20 instructions, locals, bytes of data and other entries. Link only what the function needs.',
+    );
   }
 
   #addFunction(name: string, type: number): void {
@@ -197,7 +237,9 @@ class ModuleBuilder {
       if (name === 'else') this.#open.push(((this.#open.at(-1)?.at(-1) as Instruction).otherwise = []));
       return;
     }
-    const instruction: Instruction = { ...operator, name };
+    this.#count(operator.brTable?.length ?? 0);
+    const instruction: Instruction = { name };
+    for (const key of IMMEDIATES) if (operator[key] !== undefined) Object.assign(instruction, { [key]: operator[key] });
     this.#open.at(-1)?.push(instruction);
     if (operator.blockType) this.#open.push((instruction.body = []));
   }

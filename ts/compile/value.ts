@@ -119,7 +119,17 @@ export function select(condition: Word, yes: Value, no: Value): Value {
   return secret(yes.bits, () => words.select(condition, wiresOf(yes), wiresOf(no)), { least, most, step });
 }
 
+/** Shared, so that a public byte in memory costs no object of its own. */
+const BYTES = Array.from({ length: 256 }, (_, byte) => known(byte, 8));
+
+export const knownByte = (byte: number): Value => BYTES[byte] as Value;
+
 export function toBytes(value: Value): Value[] {
+  if (isPublic(value) && !value.origin) {
+    const bytes: Value[] = [];
+    for (let rest = value.least; bytes.length < value.bits / 8; rest >>= 8n) bytes.push(knownByte(Number(rest & 255n)));
+    return bytes;
+  }
   return Array.from({ length: value.bits / 8 }, (_, index) => {
     const shift = BigInt(8 * index);
     const range = { least: value.least >> shift, most: value.most >> shift, step: index === 0 ? value.step : 1n };
@@ -134,6 +144,11 @@ export function fromBytes(bytes: Value[]): Value {
     bytes.every(({ partOf }, index) => partOf?.[0] === whole && partOf[1] === index)
   )
     return whole;
+  if (bytes.every(isPublic))
+    return known(
+      bytes.reduceRight((high, { least }) => (high << 8n) | least, 0n),
+      8 * bytes.length,
+    );
   const range = bytes.reduceRight<Range>(
     (high, low) => ({
       least: (high.least << 8n) + low.least,
