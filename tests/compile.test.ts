@@ -107,6 +107,18 @@ describe.each(['-O0', '-O2 -mbulk-memory'])('C compiled at %s agrees with the mo
     );
   });
 
+  test.runIf(level !== '-O0').each(['spacious', 'filter'])('%s fits the limits, and is not cut off', async (name) => {
+    const circuit = await compileWasm(module, { function: name, unwind: 8 });
+    for (const [in0, in1] of [
+      [0, 200],
+      [10, 7],
+      [21, 180],
+      [1999, 9],
+      [2000, 9],
+    ])
+      expect(await circuit.evaluate({ in0, in1 })).toEqual({ result: BigInt(instance()[name](in0, in1)) });
+  });
+
   test('a loop or a recursion that outruns its limit fails, and is never wrong', async () => {
     const gcd = await compileWasm(module, { function: 'gcd', unwind: 12 });
     await agree(fc.nat(200), fc.nat(200), async (in0, in1) => {

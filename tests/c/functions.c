@@ -73,6 +73,26 @@ void EXPORT(heap)(int32_t a[8], int32_t b[8]) {
   free(entries);
 }
 
+// Many secret branches that store, while much memory is in use.
+uint8_t space[1 << 19];
+int32_t EXPORT(spacious)(int32_t a, int32_t b) {
+  memset(space, 1, sizeof space);
+#pragma nounroll
+  for (int i = 0; i < 2000 && i != a; i++) space[i % 4 * 99991] = b + i;
+  return space[3 * 99991] << 16 | space[99991] << 8 | space[0];
+}
+
+// Many stores that could each go to any of 65,536 places, between reads that none of them can change.
+#define FOUR(x) (x) * 251, (x) * 251 + 16000, (x) * 7, 65535 - (x)
+#define SIXTEEN(x) FOUR(x), FOUR(x + 1), FOUR(x + 2), FOUR(x + 3)
+#define ROW(x) SIXTEEN(x), SIXTEEN(x + 4), SIXTEEN(x + 8), SIXTEEN(x + 12)
+int32_t EXPORT(filter)(int32_t a, int32_t b) {
+  static const uint16_t hashes[256] = {ROW(0), ROW(16), ROW(32), ROW(48)};
+  static uint8_t seen[1 << 16];
+  for (int i = 0; i < 160; i++) seen[hashes[(uint8_t)(a + i)]] = 1;
+  return seen[hashes[(uint8_t)b]];
+}
+
 int32_t EXPORT(floating)(int32_t a, int32_t b) { return a * 1.5f + b; }
 
 extern int32_t outside(int32_t);

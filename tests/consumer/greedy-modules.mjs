@@ -34,6 +34,9 @@ const forever = (code) => `0340 ${code} 2002 4108 6a 2102 0c00 0b`;
 /** Returns at once if the first argument is public and zero, as it is when the function calls itself. */
 const callsItself = (call) => `2000 45 0440 4100 0f 0b ${forever(`4100 4100 ${call} 1a`)}`;
 
+/** Writes a byte at every 4 KiB of the first 32 MiB. */
+const SCATTER = '0340 2002 4101 3a0000 2002 418020 6a 2202 4180808010 49 0d00 0b';
+
 const MODULES = {
   'an endless loop': () => module(forever('')),
   'a loop that reads all memory': () => module(forever('2002 290000 1a')),
@@ -44,7 +47,7 @@ const MODULES = {
   'branches with many locals': () => module(forever('2000 0440 0b'), { locals: 49_000 }),
   'branches over a high stack': () => module(`${times(50_000, '4100')} ${forever('')} ${times(50_000, '1a')}`),
   'a long branch table': () => module(forever(`0240 417f 0e d08603 ${times(50_001, '00')} 0b`)),
-  'branches over much memory': () => module(`4100 4101 41808020 fc0b00 ${forever('2000 0440 4100 4100 3a0000 0b')}`),
+  'branches over scattered memory': () => module(SCATTER + forever('2000 0440 4100 4100 3a0000 0b')),
   'deep blocks': () => module(times(50_000, '0240') + times(50_000, '0b')),
   'many functions with many locals': () => module('', { locals: 49_000, copies: 10_000 }),
   'many instructions': () => module(times(5_000_000, '01')),

@@ -1,8 +1,8 @@
 // The instructions that do not change the flow of control.
 import { invalidCircuit } from '../errors.js';
 import { BINARY, UNARY, add, greater, traps } from './arithmetic.js';
-import { requireRoom } from './memory.js';
 import { type Instruction, type Module, PAGE_BYTES } from './module.js';
+import { requireRoom } from './pages.js';
 import { type Path, pop } from './path.js';
 import { type Value, factsOf, isPublic, given, known, publicTruth, resize, select, truth } from './value.js';
 

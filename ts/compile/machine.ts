@@ -25,7 +25,7 @@ export class Unbounded extends CutChooseError {
   constructor(site: Instruction | Func, what: string) {
     super(
       'INVALID_CIRCUIT',
-      `${what} whose end depends on a secret, and which has no public bound. Give it one, or state a limit with the option unwind.`,
+      `${what} whose end depends on a secret, and which has no public bound within the compiler's limits. Give it one, or state a limit with the option unwind.`,
     );
     this.site = site;
   }

@@ -1,9 +1,9 @@
-// The program's memory on one path. Paths share the pages that neither has written since they parted.
-import { limitExceeded } from '../errors.js';
+// The program's memory on one path, at addresses that may be secret.
 import type { Word } from '../trace/graph.js';
 import * as words from '../trace/words.js';
 import { add, equal } from './arithmetic.js';
 import type { Module } from './module.js';
+import { Pages } from './pages.js';
 import {
   type Value,
   fromBytes,
@@ -17,15 +17,10 @@ import {
   wiresOf,
 } from './value.js';
 
-const PAGE = 64;
 /** A secret address with more possible values is compared with the places in use, and not traced to each. */
 const MOST_PLACES = 4096n;
-const MOST_BYTES_WRITTEN = 2 ** 20;
-
-export function requireRoom(bytes: number): void {
-  if (bytes > MOST_BYTES_WRITTEN)
-    throw limitExceeded('A compiled function may write to 1 MiB of its memory. Use smaller buffers.');
-}
+/** So many bytes are remembered although no stray has reached them. */
+const MOST_UNCHANGED = 2 ** 16;
 
 /** A store that may have gone to a place that its path had never written. */
 interface Stray {
@@ -39,7 +34,7 @@ interface Stray {
 export class Background {
   readonly image = new Map<number, number>();
   readonly strays: Stray[] = [];
-  /** Each byte that was read and that a stray may have changed, and how many strays it has seen. */
+  /** Bytes that were read, and how many strays each has seen. */
   readonly #read = new Map<number, [Value, number]>();
 
   /** Counts work toward the compiler's limit. */
@@ -56,7 +51,8 @@ export class Background {
     if (this.strays.length === 0) return initial;
     const [before, seen] = this.#read.get(place) ?? [initial, 0];
     const byte = this.afterStrays(known(place, 64), before, seen);
-    if (byte !== initial) this.#read.set(place, [byte, this.strays.length]);
+    if (byte !== initial || seen > 0 || this.#read.size < MOST_UNCHANGED)
+      this.#read.set(place, [byte, this.strays.length]);
     return byte;
   }
 
@@ -108,32 +104,21 @@ function pick(address: Value, places: number[], valueAt: (place: number) => Valu
 /** Addresses have 64 bits here, so that adding an offset does not wrap around. */
 export class Memory {
   readonly #background: Background;
-  #pages: Map<number, (Value | undefined)[]>;
-  /** The pages that no other path has. Without this, the table of pages is shared too. */
-  #own: Set<number> | undefined;
+  readonly #pages: Pages;
 
-  constructor(background: Background, pages = new Map<number, (Value | undefined)[]>()) {
+  constructor(background: Background, pages = new Pages(background.spend)) {
     this.#background = background;
     this.#pages = pages;
   }
 
   fork(): Memory {
-    this.#own = undefined;
-    return new Memory(this.#background, this.#pages);
+    return new Memory(this.#background, this.#pages.fork());
   }
 
   /** Becomes `other` where the condition holds. */
   merge(condition: Word, other: Memory): void {
-    if (other.#pages === this.#pages) return;
-    this.#background.spend(this.#pages.size / 2);
-    for (const number of new Set([...this.#pages.keys(), ...other.#pages.keys()])) {
-      const [mine, theirs] = [this.#pages.get(number), other.#pages.get(number)];
-      for (let index = 0; mine !== theirs && index < PAGE; index++) {
-        const place = number * PAGE + index;
-        if (mine?.[index] !== theirs?.[index])
-          this.#write(place, select(condition, other.#read(place), this.#read(place)));
-      }
-    }
+    for (const place of this.#pages.differences(other.#pages))
+      this.#pages.set(place, select(condition, other.#read(place), this.#read(place)));
   }
 
   load(address: Value, size: number): Value {
@@ -163,7 +148,8 @@ export class Memory {
     const [bytes, all] = [toBytes(value), placesOf(address)];
     if (all) return this.#storeAmong(address, all, bytes, undefined);
     const stray = { guard, address, bytes };
-    for (const place of this.#written()) this.#write(place, overwritten(this.#read(place), known(place, 64), stray));
+    for (const place of this.#written())
+      this.#pages.set(place, overwritten(this.#read(place), known(place, 64), stray));
     this.#background.strays.push(stray);
   }
 
@@ -171,7 +157,7 @@ export class Memory {
     if (places.length === 1) {
       return bytes.forEach((byte, index) => {
         const place = (places[0] ?? 0) + index;
-        this.#write(place, condition ? select(condition, byte, this.#read(place)) : byte);
+        this.#pages.set(place, condition ? select(condition, byte, this.#read(place)) : byte);
       });
     }
     const [bit, low, high] = halve(address, places);
@@ -181,26 +167,12 @@ export class Memory {
   }
 
   #written(): number[] {
-    this.#background.spend(PAGE * this.#pages.size + this.#background.image.size);
-    return [...this.#pages].flatMap(([number, page]) =>
-      page.flatMap((byte, index) => (byte ? [number * PAGE + index] : [])),
-    );
+    this.#background.spend(this.#background.image.size);
+    return this.#pages.places();
   }
 
   #read(place: number): Value {
     this.#background.spend(1);
-    return this.#pages.get(Math.floor(place / PAGE))?.[place % PAGE] ?? this.#background.at(place);
-  }
-
-  #write(place: number, byte: Value): void {
-    const number = Math.floor(place / PAGE);
-    this.#background.spend(this.#own ? 1 : this.#pages.size / 4);
-    if (!this.#own) [this.#pages, this.#own] = [new Map(this.#pages), new Set()];
-    const shared = this.#pages.get(number) ?? [];
-    const page = this.#own.has(number) ? shared : [...shared];
-    page[place % PAGE] = byte;
-    this.#pages.set(number, page);
-    this.#own.add(number);
-    requireRoom(PAGE * this.#pages.size);
+    return this.#pages.get(place) ?? this.#background.at(place);
   }
 }
