@@ -1,5 +1,5 @@
 // Who a request is from, and how much each address has used.
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, Server } from 'node:http';
 import ipaddr from 'ipaddr.js';
 import proxyAddress from 'proxy-addr';
 import type { Refusal } from '../ts/transport/relay-protocol.js';
@@ -62,7 +62,7 @@ export class Clients {
   identify(request: IncomingMessage): { address: string; client: Client } {
     const { trust, limits, attached } = this.#settings;
     // The other end of a Unix socket has no address, and is on this machine.
-    const remoteAddress = typeof attached?.address() === 'string' ? '127.0.0.1' : request.socket.remoteAddress;
+    const remoteAddress = attached && isOnUnixSocket(attached) ? '127.0.0.1' : request.socket.remoteAddress;
     const hops = proxyAddress.all({ headers: request.headers, socket: { remoteAddress } } as IncomingMessage, trust);
     // A proxy may pass on text that is no address. The hop that did so is charged then.
     const hop = hops.map(withoutPort).findLast(isAddress);
@@ -81,6 +81,12 @@ export class Clients {
   beat(): void {
     for (const [key, client] of this.#known) if (!client.beat()) this.#known.delete(key);
   }
+}
+
+/** One that was inherited as a descriptor has no name. */
+function isOnUnixSocket(server: Server): boolean {
+  const address = server.address();
+  return typeof address === 'string' || (address === null && server.listening);
 }
 
 /** Some load balancers add the port. A socket that has already closed has no address at all. */

@@ -157,6 +157,23 @@ describe('limits', () => {
     await expect.poll(held).toBeGreaterThan(before + 500);
   });
 
+  test('a short message that waits does not hold on to the long read that it came in', async () => {
+    const { url } = await ownRelay({});
+    let link;
+    const { socket } = await join(`${url}/a`, { createConnection: (to) => (link = dial(to.port, to.host)) });
+    link.cork();
+    socket.send(Buffer.of(7));
+    for (let count = 0; count < 100; count++) socket.pong(Buffer.alloc(125));
+    socket.ping();
+    link.uncork();
+    await once(socket, 'pong');
+
+    const send = vi.spyOn(WebSocket.prototype, 'send');
+    onTestFinished(() => send.mockRestore());
+    expect(await (await join(`${url}/a`)).next()).toEqual(Buffer.of(7));
+    expect(send.mock.calls.map(([message]) => message.buffer.byteLength)).toEqual([1]);
+  });
+
   test('a message in more than 256 pieces closes its socket', async () => {
     const { socket, closed } = await join(`${(await ownRelay({})).url}/a`);
     for (let piece = 0; piece <= 256; piece++) socket.send(Buffer.of(1), { fin: false });

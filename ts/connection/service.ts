@@ -2,18 +2,18 @@
 import { requireOneOf, requireOptions } from '../arguments.js';
 import type { Circuit } from '../circuit/circuit.js';
 import type { InputShape, InputsOf, OutputShape, OutputsOf } from '../circuit/shapes.js';
-import { invalidInput } from '../errors.js';
+import { aborted, invalidInput } from '../errors.js';
 import { type Audience, PARTIES, type Party } from '../parties.js';
 import { requireSupport } from '../platform/support.js';
 import { type ProtocolOptions, RUN_OPTIONS } from '../protocols.js';
 import { SERVICES, SERVICE_PATTERN } from '../transport/relay-protocol.js';
 import { relayPipe, relayUrl } from '../transport/transport.js';
-import { unlessAborted } from '../waiting.js';
+import { onAbort, unlessAborted } from '../waiting.js';
 import { readComputation } from './computation.js';
 import { DEFAULT_TIMEOUT_MS, connectOver } from './connect.js';
 import { type RunResult, type WithInputs, submit } from './connection.js';
 import { HONEST } from './engine.js';
-import type { ControlOptions } from './request.js';
+import type { ControlOptions, Request } from './request.js';
 
 export type CallOptions<
   I extends InputShape = InputShape,
@@ -50,17 +50,23 @@ export async function callService<
   const request = readComputation(terms, party, DEFAULT_TIMEOUT_MS, HONEST);
   const { timeoutMs, signal } = request;
   try {
-    // The worker keeps what it has prepared. So the turn waits for no download or lowering, and a run that does not
-    // fit here is refused before the service has charged for it.
-    await unlessAborted(
-      signal,
-      request.engine.pool.withWorker((worker) => request.prepare(worker)),
-    );
+    await unlessAborted(signal, rehearse(request));
     const connection = await connectOver(await relayPipe(relay, place, token), { party, timeoutMs, signal });
     return (await submit(connection, () => request).finally(() => connection.close())) as RunResult<OutputsOf<O, P, R>>;
   } finally {
     request.input.fill(0);
   }
+}
+
+/**
+ * A run that does not fit here is refused before the service has charged for it. Nor does the turn wait for a download,
+ * or, unless the worker has grown too large to be kept, for the lowering.
+ */
+function rehearse(request: Request<unknown>): Promise<unknown> {
+  return request.engine.pool.withWorker((worker) => {
+    const stopWatching = onAbort(request.signal, (signal) => worker.destroy(aborted(signal)));
+    return request.prepare(worker).finally(stopWatching);
+  });
 }
 
 export function requireServiceName(name: unknown): string {

@@ -4,14 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use curve25519_dalek::{RistrettoPoint, Scalar};
-use cutchoose_core::circuit::builtins;
 use cutchoose_core::lab;
 use cutchoose_core::lab::Cheat::*;
 use cutchoose_core::link::{Fate, Hook, MAX_FRAME_BYTES, Mailbox, Stage, Step};
 use cutchoose_core::{Audience, Check, Error, Party, PerParty};
 
 use crate::duel::{CHEATERS_INPUT, Duel};
-use crate::harness::{Match, Outcome, Transcript, bits, recording, together};
+use crate::harness::{Outcome, Transcript, bits, recording, together};
 
 fn duels() -> [Duel; 2] {
     ["l-2013", "l-hke"].map(|protocol| Duel::new(protocol, Party::Alice))
