@@ -49,14 +49,15 @@ test.each(protocols.filter(({ security }) => security === 'malicious').map(({ id
     const seeded = fc.sample(fc.noBias(fc.constantFrom(...places)), { ...SEEDED, numRuns: 4 });
     for (const [number, [name, fault]] of Object.entries(FAULTS).entries()) {
       for (const [sender, index] of isWhole ? places : [seeded[number]]) {
-        const { ends } = await play(protocol, sender, index, fault);
+        const { ends, sent } = await play(protocol, sender, index, fault);
         const what = `${name} of frame ${index} ${sender}`;
         for (const { reason } of ends.filter(({ reason }) => reason))
           expect(ERRORS, `${what}: ${reason}`).toContain(reason.code);
         // The sender's input is the sender's to choose.
         const [outputs, own] = sender === 'fromAlice' ? [ends[1].value?.outputs, 'b'] : [ends[0].value?.outputs, 'a'];
         if (outputs) expect(outputs, what).toMatchObject({ [own]: INPUTS[own], product: (outputs.a * outputs.b) % 4n });
-        if (name !== 'flip') expect(outputs, what).toBeUndefined();
+        // The number of frames can depend on the cut, so this run may have had no such frame.
+        if (name !== 'flip' && index < sent[sender].length) expect(outputs, what).toBeUndefined();
       }
     }
   },
