@@ -44,8 +44,8 @@ test.each(protocols.filter(({ security }) => security === 'malicious').map(({ id
   '%s ends in the right output or a typed error',
   { timeout: isWhole ? 3_600_000 : 120_000 },
   async (protocol) => {
-    const { sent } = await play(protocol);
-    const places = Object.entries(sent).flatMap(([sender, frames]) => frames.map((_, index) => [sender, index]));
+    const honest = await play(protocol);
+    const places = Object.entries(honest.sent).flatMap(([sender, frames]) => frames.map((_, index) => [sender, index]));
     const seeded = fc.sample(fc.noBias(fc.constantFrom(...places)), { ...SEEDED, numRuns: 4 });
     for (const [number, [name, fault]] of Object.entries(FAULTS).entries()) {
       for (const [sender, index] of isWhole ? places : [seeded[number]]) {
